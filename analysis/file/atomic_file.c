@@ -5,6 +5,7 @@
 
 #include "analysis/file/authorship.h"
 #include "model/util/diagnostics.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 #include "model/util/os.h"
 
@@ -51,11 +52,11 @@ static bool refused(const char *path, GError **error) {
 /* Locks */
 
 static void remove_drafts_left_by_a_kill(const OutputLock *lock) {
-    g_autofree char *folder = g_path_get_dirname(lock->stem);
-    g_autofree char *start = g_path_get_basename(lock->stem);
+    g_autofree char *folder = path_folder(lock->stem);
+    g_autofree char *start = path_name(lock->stem);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *path = path_join(folder, name);
         if (g_str_has_prefix(name, start) && g_str_has_suffix(name, ".part")) g_unlink(path);
     }
 }
@@ -136,7 +137,7 @@ static char *target_of(const char *path) {
 static OutputLock *lock_file(const char *path, GError **error) {
     if (!may_replace(path, error)) return NULL;
     g_autofree char *target = target_of(path);
-    g_autofree char *folder = g_path_get_dirname(target), *name = g_path_get_basename(target);
+    g_autofree char *folder = path_folder(target), *name = path_name(target);
     return lock_take(folder, name, path, error);
 }
 
@@ -252,7 +253,7 @@ bool output_write_together(const char *folder, const GPtrArray *paths, const GPt
         const char *path = paths->pdata[i];
         const GString *content = contents->pdata[i];
         /* The user named only the folder, so links in it are not followed out of it. */
-        g_autofree char *parent = g_path_get_dirname(path);
+        g_autofree char *parent = path_folder(path);
         if (make_folder(parent, error) && may_replace(path, error) &&
             authorship_may_replace_picture(path, error))
             drafts[i] = draft_under(lock, path, path, error);
@@ -269,7 +270,7 @@ bool output_write_together(const char *folder, const GPtrArray *paths, const GPt
 }
 
 gssize output_peek(const char *path, char *head, size_t room) {
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_fopen(path, "rb") : NULL;
     if (!file) return -1;
     size_t length = fread(head, 1, room - 1, file);
     fclose(file);

@@ -4,6 +4,7 @@
 
 #include "analysis/file/atomic_file.h"
 #include "model/util/diagnostics.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ bool authorship_may_replace_picture(const char *path, GError **error) {
 }
 
 bool authorship_claim_chooser(const char *path, GError **error) {
-    g_autofree char *name = g_path_get_basename(path), *shown = text_printable(path);
+    g_autofree char *name = path_name(path), *shown = text_printable(path);
     const char *objection = NULL;
     if (!g_str_has_suffix(name, ".yaml") && !g_str_has_suffix(name, ".yml"))
         objection = "the name of a chooser file must end in .yaml";

@@ -6,6 +6,7 @@
 #include "analysis/file/seal.h"
 #include "model/util/arena.h"
 #include "model/util/diagnostics.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 #include "analysis/file/atomic_file.h"
 #include "analysis/file/format1.h"
@@ -98,7 +99,7 @@ static void release(Hdf *hdf, hid_t id, const char *name) {
 static void list(Hdf *hdf, EntryKind kind, const char *name, HdfType type, const Shape *shape,
                  const void *values) {
     if (hdf->error) return;
-    g_autofree char *path = g_canonicalize_filename(name, hdf->where);
+    g_autofree char *path = path_in_tree(hdf->where, name);
     inventory_add(hdf->inventory, (Entry){kind, path, type}, shape->rank, shape->lengths, values);
 }
 
@@ -110,7 +111,7 @@ static bool is_group(const Hdf *hdf, const char *path) {
 /* What another program has added was not checked, and so must seem to be absent. */
 static bool is_ours(const Hdf *hdf, EntryKind kind, const char *name) {
     if (hdf->draft || !(hdf->inventory || hdf->is_unlisted)) return true;
-    g_autofree char *path = g_canonicalize_filename(name, hdf->where);
+    g_autofree char *path = path_in_tree(hdf->where, name);
     if (hdf->is_unlisted && kind == ENTRY_GROUP)
         return format1_has_group(path) && is_group(hdf, path);
     if (hdf->is_unlisted)
@@ -364,7 +365,7 @@ bool hdf_is_of(const char *path, HdfFormat format) {
 void hdf_enter(Hdf *hdf, const char *parent, const char *name) {
     if (hdf->error) return;
     g_autofree char *joined = g_build_path("/", parent, name, NULL);
-    g_autofree char *path = g_canonicalize_filename(joined, "/");
+    g_autofree char *path = path_in_tree("/", joined);
     leave_group(hdf);
     hdf->where = arena_strdup(hdf->texts, path);
     hdf->group = is_ours(hdf, ENTRY_GROUP, path) ? H5Gopen2(hdf->file, path, H5P_DEFAULT) : -1;

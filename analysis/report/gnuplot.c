@@ -5,8 +5,10 @@
 #include "analysis/file/authorship.h"
 #include "analysis/show/wording.h"
 #include "model/util/diagnostics.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 #include "model/util/os.h"
+#include "model/util/tools.h"
 
 #include <assert.h>
 #include <stdarg.h>
@@ -83,22 +85,21 @@ void picture_tic(Picture *picture, const char *text, int width) {
 }
 
 static bool run_gnuplot(const char *folder, GError **error) {
-    g_autofree char *program = os_find_program("gnuplot");
-    if (!program) {
-        g_set_error(
-            error, SAGASIM_ERROR, FAILURE_SYSTEM,
-            "pictures need gnuplot, which is not installed. On Debian or Ubuntu: "
-            "sudo apt install gnuplot-nox fonts-dejavu-core; on macOS: brew install gnuplot");
+    g_autoptr(Tool) gnuplot = tool_find(TOOL_GNUPLOT);
+    if (!gnuplot) {
+        g_set_error(error, SAGASIM_ERROR, FAILURE_SYSTEM,
+                    "pictures need gnuplot, which is not installed; %s",
+                    tool_how_to_get(TOOL_GNUPLOT));
         return false;
     }
-    char no_start_up_files[] = "-d", script[] = "script";
-    char *arguments[] = {program, no_start_up_files, script, NULL};
-    g_autofree char *complaint = NULL;
-    int status = 0;
-    if (!g_spawn_sync(folder, arguments, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
-                      &complaint, &status, error))
-        return false;
-    if (g_spawn_check_wait_status(status, NULL)) return true;
+    /* With -d it reads no start-up files. */
+    g_auto(GStrv) arguments = tool_command(gnuplot, (const char *const[]){"-d", "script", NULL});
+    g_autofree char *log = path_join(folder, "said"), *complaint = NULL;
+    OsCommand command = {.arguments = arguments, .folder = folder, .output = log};
+    OsOutcome outcome = {0};
+    if (!os_run(&command, &outcome, error)) return false;
+    if (outcome.succeeded) return true;
+    if (!g_file_get_contents(log, &complaint, NULL, error)) return false;
     g_autofree char *safe = text_printable(g_strstrip(complaint));
     g_set_error(error, SAGASIM_ERROR, FAILURE_SYSTEM, "gnuplot failed: %s", safe);
     return false;
@@ -114,6 +115,7 @@ static bool is_whole(const char *image, size_t size, ImageFormat format) {
 static GString *finished(const char *bytes, size_t size, ImageFormat format) {
     GString *image = g_string_new_len(bytes, (gssize)size);
     if (format == IMAGE_SVG) {
+        g_string_replace(image, "\r\n", "\n", 0); /* as it writes them on Windows */
         /* Gnuplot leaves these as they are in a label. XML forbids the first, and takes the second
          * for the number of a character. */
         g_string_replace(image, "]]>", "]]&gt;", 0);
@@ -142,7 +144,7 @@ static GString *script_for(const GPtrArray *pictures, ImageFormat format) {
 
 static GPtrArray *draw_in(const char *folder, const GPtrArray *pictures, ImageFormat format,
                           GError **error) {
-    g_autofree char *script_path = g_build_filename(folder, "script", NULL);
+    g_autofree char *script_path = path_join(folder, "script");
     g_autoptr(GString) script = script_for(pictures, format);
     if (!g_file_set_contents_full(script_path, script->str, -1, G_FILE_SET_CONTENTS_NONE, 0600,
                                   error) ||

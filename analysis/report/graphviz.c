@@ -4,7 +4,9 @@
 
 #include "model/util/diagnostics.h"
 #include "model/util/os.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
+#include "model/util/tools.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -113,6 +115,7 @@ static bool read_line(Layout *layout, char *line) {
 }
 
 static bool read_layouts(const GPtrArray *layouts, GString *plain) {
+    g_string_replace(plain, "\r\n", "\n", 0);
     g_string_replace(plain, "\\\n", "", 0); /* a long line is continued so */
     guint done = 0;
     for (char *line = plain->str, *end; done < layouts->len && (end = strchr(line, '\n'));
@@ -126,14 +129,14 @@ static bool read_layouts(const GPtrArray *layouts, GString *plain) {
     return done == layouts->len;
 }
 
-static bool run_dot(char *program, const char *folder, const GPtrArray *layouts, OsOutcome *outcome,
-                    GError **error) {
-    g_autofree char *input = g_build_filename(folder, "graphs", NULL);
-    g_autofree char *output = g_build_filename(folder, "layouts", NULL);
-    g_autofree char *errors = g_build_filename(folder, "errors", NULL);
+static bool run_dot(const Tool *dot, const char *folder, const GPtrArray *layouts,
+                    OsOutcome *outcome, GError **error) {
+    g_autofree char *input = path_join(folder, "graphs");
+    g_autofree char *output = path_join(folder, "layouts");
+    g_autofree char *errors = path_join(folder, "errors");
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < layouts->len; i++) add_graph(text, layouts->pdata[i]);
-    char format[] = "-Tplain", *arguments[] = {program, format, NULL};
+    g_auto(GStrv) arguments = tool_command(dot, (const char *const[]){"-Tplain", NULL});
     OsCommand command = {.arguments = arguments,
                          .folder = folder,
                          .input = input,
@@ -160,17 +163,16 @@ static bool run_dot(char *program, const char *folder, const GPtrArray *layouts,
 }
 
 bool graphviz_lay_out(const GPtrArray *layouts, GError **error) {
-    g_autofree char *program = os_find_program("dot");
-    if (!program) {
+    g_autoptr(Tool) dot = tool_find(TOOL_DOT);
+    if (!dot) {
         g_set_error(error, SAGASIM_ERROR, FAILURE_SYSTEM,
-                    "It needs Graphviz, which is not installed. On Debian or Ubuntu: "
-                    "sudo apt install graphviz; on macOS: brew install graphviz");
+                    "It needs Graphviz, which is not installed; %s", tool_how_to_get(TOOL_DOT));
         return false;
     }
     g_autofree char *folder = os_make_temp_folder(error);
     if (!folder) return false;
     OsOutcome outcome = {0};
-    bool worked = run_dot(program, folder, layouts, &outcome, error);
+    bool worked = run_dot(dot, folder, layouts, &outcome, error);
     os_remove_folder(folder);
     os_resume_signal(outcome.stop_signal);
     return worked;

@@ -15,6 +15,7 @@
 #include "analysis/show/wording.h"
 #include "model/util/diagnostics.h"
 #include "model/tally/discovery.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 
 #include <math.h>
@@ -380,7 +381,7 @@ GPtrArray *plots_save(const GPtrArray *pictures, const char *folder, GError **er
         for (ImageFormat format = IMAGE_PNG; format <= IMAGE_SVG; format++) {
             g_autofree char *name =
                 g_strconcat(picture->name, format == IMAGE_PNG ? ".png" : ".svg", NULL);
-            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+            g_ptr_array_add(paths, path_join(folder, name));
             g_ptr_array_add(images, (format == IMAGE_PNG ? pngs : svgs)->pdata[i]);
         }
     }

@@ -5,6 +5,7 @@
 #include "analysis/show/line_coverage.h"
 #include "analysis/show/wording.h"
 #include "model/util/diagnostics.h"
+#include "model/util/path.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,10 +14,10 @@
  * most likely started in this folder or in the one that has its results. The caller frees it. */
 static char *absolute_path(const CoveredFile *file, const char *results_path) {
     const char *stored = file->source ? file->source->path : file->name;
-    g_autofree char *results = g_canonicalize_filename(results_path, NULL);
-    g_autofree char *folder = g_path_get_dirname(results);
-    g_autofree char *here = g_canonicalize_filename(stored, NULL);
-    g_autofree char *beside = g_canonicalize_filename(stored, folder);
+    g_autofree char *results = path_absolute(results_path);
+    g_autofree char *folder = path_folder(results);
+    g_autofree char *here = path_absolute(stored);
+    g_autofree char *beside = path_absolute_from(folder, stored);
     bool is_beside =
         !g_file_test(here, G_FILE_TEST_IS_REGULAR) && g_file_test(beside, G_FILE_TEST_IS_REGULAR);
     return is_beside ? g_steal_pointer(&beside) : g_steal_pointer(&here);

@@ -2,6 +2,8 @@
  * JSON. */
 #include "analysis/show/wording.h"
 
+#include "model/util/path.h"
+#include "model/util/shell.h"
 #include "model/util/text.h"
 
 #include <math.h>
@@ -92,7 +94,9 @@ char *say_place(const char *file, double line) {
 char *shell_word(const char *path) {
     static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-/+";
     g_autofree char *word = g_strconcat(*path == '-' ? "./" : "", path, NULL);
-    return *word && !word[strspn(word, PLAIN)] ? g_steal_pointer(&word) : g_shell_quote(word);
+    const char *rest =
+        word + (path_as_on_windows && path_is_rooted(word) && word[1] == ':' ? 2 : 0);
+    return *rest && !rest[strspn(rest, PLAIN)] ? g_steal_pointer(&word) : shell_quote(word);
 }
 
 void print_safely(FILE *out, const char *format, ...) {

@@ -3,6 +3,7 @@
 #include "experiments/cli/arguments.h"
 
 #include "experiments/run/failure.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 
 #include <string.h>
@@ -74,9 +75,15 @@ static bool read_value(Given *given, const char *spelt, GError **error) {
            fail_input(error, "the value of %s is not UTF-8", spelt);
 }
 
+static char *kept_path(Arguments *arguments, const char *typed) {
+    g_autofree char *path = path_from_system(typed);
+    return g_string_chunk_insert(arguments->strings, path);
+}
+
 bool arguments_insert(Arguments *arguments, guint position, Given given, const char *spelt,
                       GError **error) {
     if (!read_value(&given, spelt, error)) return false;
+    if (given.flag->takes == TAKES_PATH) given.text = kept_path(arguments, given.text);
     g_array_insert_val(arguments->given, position, given);
     return true;
 }
@@ -155,6 +162,10 @@ void arguments_free(Arguments *arguments) {
     g_string_chunk_free(arguments->strings);
     g_array_unref(arguments->origins);
     g_free(arguments);
+}
+
+void arguments_take_as_path(Arguments *arguments, unsigned index) {
+    arguments->operands->pdata[index] = kept_path(arguments, arguments_operand(arguments, index));
 }
 
 const char *arguments_operand(const Arguments *arguments, unsigned index) {

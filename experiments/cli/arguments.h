@@ -58,6 +58,8 @@ bool arguments_insert(Arguments *arguments, guint position, Given given, const c
 
 /* NULL past the last. */
 const char *arguments_operand(const Arguments *arguments, unsigned index);
+/* Respells an operand that is a path, as the values of flags already are. */
+void arguments_take_as_path(Arguments *arguments, unsigned index);
 bool arguments_have(const Arguments *arguments, const Flag *flag);
 
 /* Of a flag that is given more than once, these two take the last. */

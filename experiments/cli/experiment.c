@@ -3,6 +3,7 @@
 #include "experiments/cli/experiment.h"
 
 #include "experiments/run/content.h"
+#include "model/util/path.h"
 #include "model/util/textfile.h"
 #include "model/util/yaml.h"
 
@@ -24,10 +25,9 @@ static const Flag *flag_for(const Command *command, const char *key) {
     return NULL;
 }
 
-static char *path_from(const Reader *reader, const char *path) {
-    if (!*path || g_path_is_absolute(path) || g_str_equal(reader->folder, "."))
-        return g_strdup(path);
-    return g_build_filename(reader->folder, path, NULL);
+static char *path_from(const Reader *reader, const char *text) {
+    g_autofree char *path = path_from_text(text);
+    return *path ? path_from_folder(reader->folder, path) : g_steal_pointer(&path);
 }
 
 static gboolean append_path(const GMatchInfo *match, GString *text, gpointer reader) {
@@ -52,8 +52,10 @@ static bool is_written_to(const Flag *flag) {
 }
 
 /* Why an experiment, which may be someone else's, cannot write there; or NULL. */
-static const char *trespass(const Reader *reader, const char *path) {
-    if (g_path_is_absolute(path)) return "is not a path from this file's folder";
+static const char *trespass(const Reader *reader, const char *text) {
+    g_autofree char *path = path_from_text(text);
+    if (path_is_rooted(path)) return "is not a path from this file's folder";
+    if (path_objection(path)) return path_objection(path);
     g_auto(GStrv) parts = g_strsplit(path, "/", -1);
     g_autoptr(GString) reached = g_string_new(reader->folder);
     for (char **part = parts; *part; part++) {
@@ -232,7 +234,7 @@ static bool read_file(Arguments *arguments, const char **path, const Command *co
                       const Command *const *all, GError **error) {
     Arena *arena = arena_new();
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autofree char *folder = g_path_get_dirname(*path);
+    g_autofree char *folder = path_folder(*path);
     Reader reader = {arguments, diagnostics, folder, 0, *path};
     const YamlNode *root = read_experiment(*path, arguments->sources, arena, diagnostics);
     if (root) read_keys(&reader, root, command, all);
@@ -272,7 +274,7 @@ bool experiment_apply(Arguments *arguments, const Command *command, const Comman
 }
 
 char *experiment_stem(const char *path) {
-    char *stem = g_path_get_basename(path), *ending = strrchr(stem, '.');
+    char *stem = path_name(path), *ending = strrchr(stem, '.');
     if (ending) *ending = '\0';
     return stem;
 }

@@ -8,6 +8,7 @@
 #include "experiments/run/failure.h"
 #include "experiments/run/record.h"
 #include "model/limits.h"
+#include "model/util/shell.h"
 
 enum {
     MOST_REPLAYS = 1000000,
@@ -174,7 +175,7 @@ GArray *flags_of_options(const Options *options) {
 
 void flags_append(GString *command, const Flag *flag, const char *value) {
     /* shell_word would take a value that starts with a dash for a file's name. */
-    g_autofree char *word = *value == '-' ? g_shell_quote(value) : shell_word(value);
+    g_autofree char *word = *value == '-' ? shell_quote(value) : shell_word(value);
     g_string_append_printf(command, " --%s%c%s", flag->name, *value == '-' ? '=' : ' ', word);
 }
 

@@ -2,6 +2,7 @@
 #include "analysis/file/atomic_file.h"
 #include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
+#include "model/util/path.h"
 #include "scenes/embedded.h"
 
 #include <glib/gstdio.h>
@@ -27,7 +28,7 @@ static char *home_of(const char *bundle) {
 
 static char *destination(const char *folder, const char *home, const EmbeddedFile *file) {
     if (!g_str_has_prefix(file->name, home)) return NULL;
-    return g_build_filename(folder, file->name + strlen(home), NULL);
+    return path_join(folder, file->name + strlen(home));
 }
 
 static bool has_room(const char *folder, const char *home, GError **error) {

@@ -3,6 +3,7 @@
 
 #include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
+#include "model/util/path.h"
 
 const Flag FLAG_PAGE = {"html", "PAGE", "Also write an HTML page, with charts",
                         .takes = TAKES_PATH};
@@ -10,9 +11,7 @@ const Flag FLAG_PAGE = {"html", "PAGE", "Also write an HTML page, with charts",
 bool study_page_claim(const Arguments *arguments, const char *output, GError **error) {
     const char *path = arguments_text(arguments, &FLAG_PAGE);
     if (!path) return true;
-    g_autofree char *page = g_canonicalize_filename(path, NULL);
-    g_autofree char *other = output ? g_canonicalize_filename(output, NULL) : NULL;
-    if (g_strcmp0(page, other) == 0)
+    if (output && path_same(path, output))
         return fail_input(error, "--html and --output both name %s; give the page another name",
                           path);
     return page_may_write(path, error);

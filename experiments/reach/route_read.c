@@ -3,6 +3,7 @@
 #include "experiments/run/failure.h"
 #include "experiments/reach/route_file.h"
 #include "model/program/scheme.h"
+#include "model/util/path.h"
 #include "model/util/textfile.h"
 #include "model/util/yaml.h"
 
@@ -170,8 +171,8 @@ static void read_way(Reader *reader, const YamlNode *root, const char *path) {
     check_keys(reader, root, KEYS);
     needed(reader, root, "random_scheme");
     const char *game = text_of(reader, needed(reader, root, "game"));
-    g_autofree char *folder = g_path_get_dirname(path);
-    file->game = !game || g_path_is_absolute(game) || g_str_equal(folder, ".")
+    g_autofree char *folder = path_folder(path);
+    file->game = !game || path_is_rooted(game) || g_str_equal(folder, ".")
                      ? game
                      : arena_printf(file->arena, "%s/%s", folder, game);
     file->digest = text_of(reader, needed(reader, root, "content"));

@@ -3,6 +3,7 @@
 #include "analysis/file/atomic_file.h"
 #include "experiments/run/failure.h"
 #include "experiments/reach/route_file.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 #include "model/program/scheme.h"
 #include "sim/players/narrate.h"
@@ -24,7 +25,7 @@ static bool is_empty_or_a_way(const char *path) {
 }
 
 static bool is_place_for_a_way(const char *path, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *folder = path_folder(path);
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) return fail_input(error, "%s is a folder", path);
     if (!route_file_is_at(path))
         return fail_input(error, "the name of a way's file must end in .way, and %s does not",
@@ -96,20 +97,20 @@ static void append_entry(GString *out, const char *lead, const char *text) {
     g_string_append_c(out, '\n');
 }
 
+/* The folder just below the root that holds an absolute path. */
+static char *top_folder(const char *path) {
+    g_autofree char *above = path_folder(path);
+    return path_is_root(above) ? g_strdup(path) : top_folder(above);
+}
+
 /* So that a way still finds its game when the two are moved or checked out together. */
 static char *path_from_file(const char *file, const char *game) {
-    g_autofree char *named = g_path_get_dirname(file);
+    g_autofree char *named = path_folder(file);
     g_autofree char *folder = os_real_path(named), *target = os_real_path(game);
-    if (!folder || !target) return g_canonicalize_filename(game, NULL);
-    g_auto(GStrv) from = g_strsplit(folder + 1, "/", -1), to = g_strsplit(target + 1, "/", -1);
-    guint shared = 0;
-    while (from[shared] && to[shared] && g_str_equal(from[shared], to[shared])) shared++;
-    if (shared == 0) return g_steal_pointer(&target);
-    GString *path = g_string_new("");
-    for (guint i = shared; from[i]; i++) g_string_append(path, "../");
-    for (guint i = shared; to[i]; i++) g_string_append_printf(path, "%s/", to[i]);
-    if (!path->len) g_string_append(path, "./");
-    return g_string_free(g_string_truncate(path, path->len - 1), FALSE);
+    if (!folder || !target) return path_absolute(game);
+    /* Two that share only the root are not likely to move together. */
+    g_autofree char *top = top_folder(folder);
+    return path_below(top, target) ? path_between(folder, target) : g_steal_pointer(&target);
 }
 
 static void append_options(GString *out, const Options *options) {

@@ -5,6 +5,7 @@
 #include "analysis/show/wording.h"
 #include "experiments/run/failure.h"
 #include "model/util/os.h"
+#include "model/util/path.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -24,7 +25,7 @@ static int compare_paths(const void *one, const void *other) {
 
 GPtrArray *checkpoints_beside(const char *output, GError **error) {
     g_autofree char *first = g_strconcat(output, ENDING, NULL);
-    g_autofree char *folder = g_path_get_dirname(first), *start = g_path_get_basename(first);
+    g_autofree char *folder = path_folder(first), *start = path_name(first);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {

@@ -4,6 +4,7 @@
 
 #include "analysis/show/wording.h"
 #include "experiments/run/failure.h"
+#include "model/util/path.h"
 
 #include <string.h>
 
@@ -22,10 +23,10 @@ bool content_is_at(const char *path) {
 }
 
 char *content_stem(const char *path) {
-    g_autofree char *full = g_canonicalize_filename(path, NULL);
-    g_autofree char *named = is_manifest(full) ? g_path_get_dirname(full) : g_strdup(full);
-    if (g_str_equal(named, G_DIR_SEPARATOR_S)) return g_strdup("game");
-    char *stem = g_path_get_basename(named), *ending = strrchr(stem, '.');
+    g_autofree char *full = path_absolute(path);
+    g_autofree char *named = is_manifest(full) ? path_folder(full) : g_strdup(full);
+    if (path_is_root(named)) return g_strdup("game");
+    char *stem = path_name(named), *ending = strrchr(stem, '.');
     if (ending && ending > stem && !g_file_test(named, G_FILE_TEST_IS_DIR)) *ending = '\0';
     return stem;
 }

@@ -5,6 +5,8 @@
 #include "experiments/run/failure.h"
 #include "experiments/run/workspace.h"
 #include "model/util/os.h"
+#include "model/util/path.h"
+#include "model/util/tools.h"
 #include "scenes/files/find_files.h"
 
 #include <errno.h>
@@ -49,7 +51,9 @@ static char **git_environment(void) {
     char **environment =
         g_environ_unsetenv(g_environ_unsetenv(g_get_environ(), "GIT_DIR"), "GIT_WORK_TREE");
     environment = g_environ_setenv(environment, "GIT_NO_LAZY_FETCH", "1", TRUE);
-    return g_environ_setenv(environment, "GIT_ALLOW_PROTOCOL", "", TRUE); /* for an older git */
+    /* This is for an older git. It lists no protocol, yet is not empty, which on Windows can mean
+     * unset. */
+    return g_environ_setenv(environment, "GIT_ALLOW_PROTOCOL", ":", TRUE);
 }
 
 static char **git_command(const char *program, const char *const *words) {
@@ -61,9 +65,11 @@ static char **git_command(const char *program, const char *const *words) {
 
 static bool spawn_git(const Checkout *reading, const char *const *words, char *const *paths,
                       OsOutcome *outcome, GError **error) {
-    g_autofree char *program = os_find_program("git");
-    if (!program) return fail_system(error, "--git needs git to be installed");
-    g_auto(GStrv) environment = git_environment(), arguments = git_command(program, words);
+    g_autoptr(Tool) git = tool_find(TOOL_GIT);
+    if (!git)
+        return fail_system(error, "--git needs git, which is not installed; %s",
+                           tool_how_to_get(TOOL_GIT));
+    g_auto(GStrv) environment = git_environment(), arguments = git_command(git->program, words);
     OsCommand command = {.arguments = arguments,
                          .environment = environment,
                          .folder = reading->folder,
@@ -110,18 +116,20 @@ static const char *answer_line(Checkout *reading) {
 
 /* Git refuses a repository that another user owns, unless its `safe.directory` names it. */
 static bool has_git_folder(const char *folder) {
-    g_autofree char *own = g_build_filename(folder, ".git", NULL);
-    g_autofree char *above = g_path_get_dirname(folder);
+    g_autofree char *own = path_join(folder, ".git");
+    g_autofree char *above = path_folder(folder);
     return g_file_test(own, G_FILE_TEST_EXISTS) ||
            (!g_str_equal(above, folder) && has_git_folder(above));
 }
 
 static bool find_repository(Checkout *reading, GError **error) {
-    g_autofree char *full = g_canonicalize_filename(reading->path, NULL);
+    g_autofree char *full = path_absolute(reading->path);
     reading->folder = g_strdup(full);
     while (!g_file_test(reading->folder, G_FILE_TEST_IS_DIR)) {
+        if (path_is_root(reading->folder))
+            return fail_input(error, "there is no drive or share %s", reading->folder);
         g_autofree char *inner = reading->folder;
-        reading->folder = g_path_get_dirname(inner);
+        reading->folder = path_folder(inner);
     }
     g_autofree char *refusal =
         g_strdup_printf(has_git_folder(reading->folder) ? "git will not read the repository of %s"
@@ -130,8 +138,7 @@ static bool find_repository(Checkout *reading, GError **error) {
     if (!ask_git(reading, (const char *const[]){"rev-parse", "--show-prefix", NULL}, "", refusal,
                  error))
         return false;
-    const char *rest = full + strlen(reading->folder);
-    reading->game = g_strconcat(answer_line(reading), rest + (*rest == '/'), NULL);
+    reading->game = g_strconcat(answer_line(reading), path_below(reading->folder, full), NULL);
     if (g_str_has_suffix(reading->game, "/")) reading->game[strlen(reading->game) - 1] = '\0';
     return true;
 }
@@ -162,11 +169,14 @@ static bool find_commit(Checkout *reading, GError **error) {
 /* Copying its files */
 
 typedef struct {
+    char *name; /* from the top of the repository */
     char *path; /* of the copy */
     char *link; /* NULL for a file. For a link, its target once that is known */
+    bool is_in_game;
 } Copy;
 
 static void copy_clear(gpointer data) {
+    g_free(((Copy *)data)->name);
     g_free(((Copy *)data)->path);
     g_free(((Copy *)data)->link);
 }
@@ -181,6 +191,22 @@ static bool is_within(const char *name, const char *folder) {
     return !*folder || (g_str_has_prefix(name, folder) && strchr("/", name[strlen(folder)]));
 }
 
+/* Whether it is in the game, or is a link on the way to it. A script or a manifest brings in what
+ * lies beside it. */
+static bool bears_on_game(const Checkout *reading, const char *name) {
+    g_autofree char *above = path_folder(reading->game);
+    const char *home = !is_wanted(reading->game) ? reading->game
+                       : g_str_equal(above, ".") ? ""
+                                                 : above;
+    return is_within(name, home) || is_within(home, name);
+}
+
+static bool fail_to_copy(const Checkout *reading, const char *name, const char *why,
+                         GError **error) {
+    return fail_input(error, "--git cannot read %s at %s, since it %s", name, reading->revision,
+                      why);
+}
+
 /* An entry is "MODE KIND OBJECT\tNAME". */
 static bool plan_copy(const Checkout *reading, const char *entry, GArray *copies, GString *objects,
                       GError **error) {
@@ -192,13 +218,16 @@ static bool plan_copy(const Checkout *reading, const char *entry, GArray *copies
                           reading->revision);
     bool is_link = g_str_has_prefix(entry, "120000");
     if (!is_link && !(g_str_has_prefix(entry, "100") && is_wanted(name))) return true;
+    bool is_in_game = bears_on_game(reading, name);
+    if (path_objection(name))
+        return !is_in_game || fail_to_copy(reading, name, path_objection(name), error);
 
     const char *object = g_strrstr_len(entry, tab - entry, " ") + 1;
     g_string_append_printf(objects, "%.*s\n", (int)(tab - object), object);
-    Copy copy = {g_build_filename(reading->workspace->path, "tree", name, NULL),
-                 is_link ? g_strdup("") : NULL};
+    Copy copy = {g_strdup(name), path_join(reading->workspace->path, "tree", name),
+                 is_link ? g_strdup("") : NULL, is_in_game};
     g_array_append_val(copies, copy);
-    g_autofree char *folder = g_path_get_dirname(copy.path);
+    g_autofree char *folder = path_folder(copy.path);
     return g_mkdir_with_parents(folder, 0700) == 0 ||
            fail_system(error, "cannot make %s: %s", folder, g_strerror(errno));
 }
@@ -219,6 +248,9 @@ static bool write_copies(const Checkout *reading, GArray *copies, GError **error
         if (copy->link) {
             g_free(copy->link);
             copy->link = g_strndup(bytes + 1, size);
+        } else if (copy->is_in_game && g_file_test(copy->path, G_FILE_TEST_EXISTS)) {
+            return fail_to_copy(reading, copy->name,
+                                "differs from another file only in letter case", error);
         } else if (!write_file(copy->path, bytes + 1, size, error)) {
             return false;
         }
@@ -226,8 +258,11 @@ static bool write_copies(const Checkout *reading, GArray *copies, GError **error
     }
     for (guint i = 0; i < copies->len; i++) {
         const Copy *copy = &g_array_index(copies, Copy, i);
-        if (copy->link && !os_make_link(copy->link, copy->path))
-            return fail_system(error, "cannot make %s: %s", copy->path, g_strerror(errno));
+        /* Windows lets few users make links, and one elsewhere in the repository does no harm. */
+        if (copy->link && !os_make_link(copy->link, copy->path) && copy->is_in_game)
+            return fail_system(error,
+                               "%s is a symbolic link at %s, and one cannot be made here: %s",
+                               copy->name, reading->revision, g_strerror(errno));
     }
     return true;
 }
@@ -256,7 +291,7 @@ static void name_by_revision(const Checkout *reading, const char *tree, Sources 
 
 static Sources *gather_copy(const Checkout *reading, GError **error) {
     g_autofree char *tree = workspace_path(reading->workspace, "tree");
-    g_autofree char *copy = g_build_filename(tree, reading->game, NULL);
+    g_autofree char *copy = path_join(tree, reading->game);
     if (!g_file_test(copy, G_FILE_TEST_EXISTS)) {
         fail_input(error, "there is no game at %s in revision %s", reading->path,
                    reading->revision);

@@ -4,15 +4,14 @@
 #include "analysis/file/authorship.h"
 #include "analysis/file/atomic_file.h"
 #include "experiments/run/failure.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 
 #include <string.h>
 
 bool junit_may_write(const char *path, const char *results_path, GError **error) {
-    g_autofree char *full = g_canonicalize_filename(path, NULL);
-    g_autofree char *results = g_canonicalize_filename(results_path, NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_str_equal(full, results))
+    g_autofree char *folder = path_folder(path);
+    if (path_same(path, results_path))
         return fail_input(error, "the results go to %s; give --junit another name", path);
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         return fail_input(error, "cannot write %s: there is no folder %s", path, folder);

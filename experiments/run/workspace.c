@@ -4,6 +4,7 @@
 #include "experiments/run/failure.h"
 #include "experiments/run/interrupt.h"
 #include "model/util/os.h"
+#include "model/util/path.h"
 
 Workspace *workspace_new(GError **error) {
     interrupt_hold();
@@ -23,5 +24,5 @@ void workspace_free(Workspace *workspace) {
 }
 
 char *workspace_path(const Workspace *workspace, const char *name) {
-    return g_build_filename(workspace->path, name, NULL);
+    return path_join(workspace->path, name);
 }

@@ -5,6 +5,7 @@
 #include "experiments/run/failure.h"
 #include "experiments/train/policy_file.h"
 #include "experiments/train/search.h"
+#include "model/util/path.h"
 #include "sim/players/career.h"
 #include "sim/vm/fork.h"
 #include "sim/vm/machine.h"
@@ -135,9 +136,8 @@ static void confirm(TrainAnswer *answer, const Entrant *entrants, int threads) {
 static bool confirm_file(TrainAnswer *answer, const char *path, const Content *content,
                          const Policy *blind, int threads, GError **error) {
     /* A bare name could be read as a population, or as greedy's aim. */
-    g_autofree char *file = g_path_is_absolute(answer->file)
-                                ? g_strdup(answer->file)
-                                : g_build_filename(".", answer->file, NULL);
+    g_autofree char *file =
+        g_strconcat(path_is_rooted(answer->file) ? "" : "./", answer->file, NULL);
     Options options = *content->options;
     options.chooser = file;
     g_autoptr(Content) trained =

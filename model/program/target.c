@@ -2,6 +2,7 @@
 #include "model/program/target.h"
 
 #include "model/program/signal_names.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 
 #include <string.h>
@@ -55,10 +56,7 @@ static bool find_by_name(const Catalog *catalog, TargetKind first, const char *n
 
 /* Whether the longer of two paths ends in the shorter. */
 static bool same_file(const char *one, const char *other) {
-    size_t length = strlen(one), other_length = strlen(other);
-    if (length < other_length) return same_file(other, one);
-    const char *tail = one + length - other_length;
-    return other_length && g_ascii_strcasecmp(tail, other) == 0 && (tail == one || tail[-1] == '/');
+    return path_ends_in(one, other) || path_ends_in(other, one);
 }
 
 /* Of several on one line, a scene comes first and then a response, whose passages follow from it.

@@ -1,5 +1,6 @@
 /* Reads a chooser that is written on one line: a name, greedy:EXPR, a file or a population. */
 #include "model/util/text.h"
+#include "model/util/path.h"
 #include "model/util/textfile.h"
 #include "scenes/chooser/reader.h"
 #include "scenes/manifest/worlds.h"
@@ -167,7 +168,7 @@ static void read_persona(ChooserReader *reader, Snippet text) {
         name = snippet_slice(reader->arena, text, after, strchr(after, '='));
         chooser = rest(reader, text, strchr(after, '=') + 1);
     } else if (names_file(chooser.text)) {
-        g_autofree char *base = g_path_get_basename(chooser.text);
+        g_autofree char *path = path_from_text(chooser.text), *base = path_name(path);
         name.text = arena_strndup(reader->arena, base, (size_t)(strrchr(base, '.') - base));
     }
     population_add(reader, name, snippet_slice(reader->arena, text, text.text, after),
@@ -204,12 +205,9 @@ static const ChooserPart *read_source(ChooserReader *reader, int32_t file, Place
 /* A file that another names is looked for beside that one. An option has the whole path. */
 static const ChooserPart *read_file(ChooserReader *reader, Snippet text) {
     const Source *naming = sources_at(reader->sources, text.place.file);
-    g_autofree char *folder =
-        g_path_get_dirname(naming->kind == SOURCE_ARGUMENT ? "" : naming->path);
-    g_autofree char *path = g_str_equal(folder, ".") || g_path_is_absolute(text.text)
-                                ? g_strdup(text.text)
-                                : g_build_filename(folder, text.text, NULL);
-    g_autofree char *name = g_strconcat(FILE_PREFIX, path, NULL);
+    g_autofree char *folder = path_folder(naming->kind == SOURCE_ARGUMENT ? "" : naming->path);
+    g_autofree char *written = path_from_folder(folder, text.text), *path = path_from_text(written);
+    g_autofree char *name = g_strconcat(FILE_PREFIX, written, NULL);
     int32_t file = sources_find(reader->sources, name);
     if (file < 0 && (reader->sources->closed || !g_file_test(path, G_FILE_TEST_EXISTS))) {
         diagnose_error(reader->diagnostics, text.place, "cannot find the chooser file \"%s\"",

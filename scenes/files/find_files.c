@@ -4,6 +4,7 @@
 #include "scenes/files/find_files.h"
 
 #include "model/limits.h"
+#include "model/util/path.h"
 #include "model/util/textfile.h"
 #include "scenes/languages/language.h"
 #include "scenes/files/omissions.h"
@@ -11,6 +12,7 @@
 #include "model/util/os.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <string.h>
 
 #define MANIFEST "game.yaml"
@@ -37,7 +39,7 @@ static bool names_manifest(const char *name) {
 /* Empty if the file cannot be read. The caller frees it. */
 static char *head_of(const char *path) {
     char *head = g_malloc(CLAIM_HEAD_BYTES + 1);
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_fopen(path, "rb") : NULL;
     size_t length = file ? fread(head, 1, CLAIM_HEAD_BYTES, file) : 0, kept = 0;
     if (file) (void)fclose(file);
     head[length] = '\0';
@@ -96,8 +98,8 @@ static void warn_if_blank(FileSearch *search, const char *path, const OsFileInfo
 
 /* Without its manifest a script may play in another world, or with other assumptions. */
 static void warn_of_manifest_beside(FileSearch *search, const char *script) {
-    g_autofree char *folder = g_path_get_dirname(script);
-    g_autofree char *manifest = g_build_filename(folder, MANIFEST, NULL);
+    g_autofree char *folder = path_folder(script);
+    g_autofree char *manifest = path_join(folder, MANIFEST);
     if (!g_file_test(manifest, G_FILE_TEST_IS_REGULAR)) return;
     diagnose_warning(search->diagnostics, NOWHERE,
                      "\"%s\" is not read, since only one script was named", manifest);
@@ -153,8 +155,7 @@ static void search_folder(FileSearch *search, const char *folder, const char *pr
 
 static void consider(FileSearch *search, const char *folder, const char *prefix,
                      const char *entry) {
-    g_autofree char *path =
-        g_str_equal(folder, ".") ? g_strdup(entry) : g_build_filename(folder, entry, NULL);
+    g_autofree char *path = g_str_equal(folder, ".") ? g_strdup(entry) : path_join(folder, entry);
     g_autofree char *name = g_strconcat(prefix, entry, NULL);
     OsFileInfo info;
     bool exists = os_path_info(path, &info);
@@ -235,12 +236,12 @@ static void search_path(FileSearch *search, const char *path) {
                        g_strerror(errno));
         return;
     }
-    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *name = path_name(path);
     if (info.kind == OS_FOLDER) {
         search->finds_manifest = true;
         search_game(search, path);
     } else if (has_yaml_ending(name)) {
-        g_autofree char *folder = g_path_get_dirname(path);
+        g_autofree char *folder = path_folder(path);
         add(search, MANIFEST, path);
         search_game(search, folder);
     } else if (language_of(name, NULL)) {
@@ -295,19 +296,19 @@ static bool is_generic(const char *name) {
 
 /* The name of the game's only script, or else of its folder or the one above. */
 static char *title_of(const char *path, const Sources *sources) {
-    g_autofree char *folder = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = path_absolute(path);
     bool is_script = !g_file_test(folder, G_FILE_TEST_IS_DIR) && !has_yaml_ending(folder);
     int32_t scripts = sources_count(sources) - (sources_find(sources, MANIFEST) >= 0);
     for (int32_t file = 0; file < sources_count(sources) && (is_script || scripts == 1); file++) {
-        g_autofree char *name = g_path_get_basename(sources_at(sources, file)->name);
+        g_autofree char *name = path_name(sources_at(sources, file)->name);
         for (size_t stem = 0; language_of(name, &stem);) name[stem] = '\0';
         if (g_str_equal(name, MANIFEST)) continue;
         if (!is_generic(name)) return g_steal_pointer(&name);
         break;
     }
     for (int up = g_file_test(folder, G_FILE_TEST_IS_DIR) ? 1 : 0; up < 3; up++) {
-        g_autofree char *here = folder, *name = g_path_get_basename(here);
-        folder = g_path_get_dirname(here);
+        g_autofree char *here = folder, *name = path_name(here);
+        folder = path_folder(here);
         if (up && !is_generic(name)) return g_utf8_make_valid(name, -1);
         if (up && !g_ascii_strcasecmp(name, "game")) break;
     }
@@ -342,13 +343,13 @@ static char *home_of(const char *path) {
 }
 
 Sources *find_game_files(const char *named, Diagnostics *diagnostics) {
-    g_autofree char *path = home_of(named);
+    g_autofree char *given = path_from_system(named), *path = home_of(given);
     g_autoptr(GTree) paths = g_tree_new_full(by_bytes, NULL, g_free, g_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) doubtful = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *folder =
-        g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
+        g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : path_folder(path);
     FileSearch search = {paths, visited, claims, doubtful, folder, false, diagnostics};
     search_path(&search, path);
 

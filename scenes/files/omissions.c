@@ -1,6 +1,7 @@
 /* Judges files by their names, their real paths and their text, for the search in find_files.c. */
 #include "scenes/files/omissions.h"
 
+#include "model/util/path.h"
 #include "scenes/languages/language.h"
 #include "model/util/os.h"
 
@@ -44,12 +45,6 @@ void warn_of_copies(const Sources *sources, Diagnostics *diagnostics) {
 }
 
 char *name_outside(const char *folder, const char *path) {
-    char *home = os_real_path(folder), *real = os_real_path(path);
-    bool is_inside =
-        !home || !real ||
-        (g_str_has_prefix(real, home) && (real[strlen(home)] == '/' || g_str_equal(home, "/")));
-    char *name = is_inside ? NULL : g_path_get_basename(real);
-    free(home);
-    free(real);
-    return name;
+    g_autofree char *home = os_real_path(folder), *real = os_real_path(path);
+    return !home || !real || path_below(home, real) ? NULL : path_name(real);
 }

@@ -1,6 +1,7 @@
 /* Finds a manifest's layers, the built-in world's among them, and reads them in order. */
 #include "scenes/manifest/manifest.h"
 
+#include "model/util/path.h"
 #include "scenes/languages/language.h"
 #include "scenes/manifest/layer.h"
 #include "scenes/manifest/worlds.h"
@@ -37,7 +38,7 @@ static const char *default_name(const Sources *sources, int32_t manifest, Arena 
         only = source->name;
     }
     if (!only) return "Game";
-    g_autofree char *base = g_path_get_basename(only);
+    g_autofree char *base = path_name(only);
     size_t length = strlen(base);
     language_of(base, &length);
     return arena_strndup(arena, base, length ? length : strlen(base));

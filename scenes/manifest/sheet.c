@@ -3,6 +3,7 @@
 #include "scenes/manifest/sheet.h"
 
 #include "model/util/csv.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 #include "model/util/textfile.h"
 #include "scenes/files/omissions.h"
@@ -18,10 +19,10 @@ bool sheet_is_named(const YamlNode *node) {
 static void gather(const YamlNode *node, const char *folder, Sources *sources,
                    Diagnostics *diagnostics) {
     if (!sheet_is_named(node) || sources_find(sources, node->text) >= 0) return;
-    g_autofree char *path = g_build_filename(folder, node->text, NULL);
+    g_autofree char *relative = path_from_text(node->text), *path = path_join(folder, relative);
     /* Results and reports quote a game's files, so it must not be able to name private ones. */
     g_autofree char *outside = name_outside(folder, path);
-    if (outside || g_path_is_absolute(node->text)) {
+    if (outside || path_is_rooted(node->text)) {
         diagnose_error(diagnostics, node->place, "\"%s\" is outside the game's folder", node->text);
         diagnose_hint(diagnostics, "copy it there, and give its path from that folder");
     } else if (g_file_test(path, G_FILE_TEST_EXISTS)) {

@@ -1,13 +1,15 @@
 /* Reads the processor quota from the files of Linux's control groups (cgroups). */
 #include "sim/batch/processors.h"
 
+#include "model/util/path.h"
+
 #include <glib.h>
 #include <limits.h>
 #include <math.h>
 #include <omp.h>
 
 static char *text_of(const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = path_join(folder, name);
     char *text = NULL;
     return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
 }
@@ -38,7 +40,7 @@ static int least_quota(const char *top, const char *group, int version) {
 
 int processors_quota(const char *membership, const char *mount) {
     g_autofree char *text = text_of(membership, NULL);
-    g_autofree char *cpu_mount = g_build_filename(mount, "cpu", NULL);
+    g_autofree char *cpu_mount = path_join(mount, "cpu");
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     int least = INT_MAX;
     for (char **line = lines; *line; line++) {

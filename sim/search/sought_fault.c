@@ -2,20 +2,15 @@
  */
 #include "sim/search/sought_fault.h"
 
-#include <string.h>
+#include "model/util/path.h"
 
-static bool ends_in(const char *path, const char *tail) {
-    size_t length = strlen(path), wanted = strlen(tail);
-    if (!wanted || length < wanted) return false;
-    const char *at = path + length - wanted;
-    return g_ascii_strcasecmp(at, tail) == 0 && (at == path || at[-1] == '/');
-}
+#include <string.h>
 
 static char *find_file(const Program *program, const char *name, const char **file) {
     const char *other = NULL;
     for (int32_t at = 0; at < program->code_size; at++) {
         const char *own = program->sites[at].file;
-        if (!own || (!ends_in(own, name) && !ends_in(name, own))) continue;
+        if (!own || (!path_ends_in(own, name) && !path_ends_in(name, own))) continue;
         if (*file && !g_str_equal(*file, own)) other = *file;
         *file = own;
         if (g_str_equal(own, name)) return NULL;

@@ -2,10 +2,12 @@
  * out/ beside it holds what Dendry made of them. */
 #include "scenes/languages/dendry/dendry.h"
 
+#include "model/util/path.h"
+
 #include <string.h>
 
 static bool has_file(const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = path_join(folder, name);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
@@ -14,22 +16,21 @@ static bool has_manifest(const char *folder) {
 }
 
 bool dendry_skips(const char *path) {
-    g_autofree char *name = g_path_get_basename(path), *project = g_path_get_dirname(path);
+    g_autofree char *name = path_name(path), *project = path_folder(path);
     return g_str_equal(name, "out") && has_file(project, "source/info.dry");
 }
 
 /* Naming source/ or info.dry must not lose a manifest that lies beside source/. */
 char *dendry_home(const char *path) {
-    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *name = path_name(path);
     bool is_info = g_str_equal(name, "info.dry") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     if (!is_info && !has_file(path, "info.dry")) return NULL;
-    g_autofree char *folder = is_info ? g_path_get_dirname(path) : g_strdup(path);
-    g_autofree char *full = g_canonicalize_filename(folder, NULL);
-    g_autofree char *last = g_path_get_basename(full), *project = g_path_get_dirname(full);
+    g_autofree char *folder = is_info ? path_folder(path) : g_strdup(path);
+    g_autofree char *full = path_absolute(folder);
+    g_autofree char *last = path_name(full), *project = path_folder(full);
     if (!g_str_equal(last, "source") || has_manifest(folder) || !has_manifest(project))
         return g_steal_pointer(&folder);
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *within = g_strconcat(here, G_DIR_SEPARATOR_S, NULL);
-    if (g_str_equal(project, here)) return g_strdup(".");
-    return g_strdup(project + (g_str_has_prefix(project, within) ? strlen(within) : 0));
+    g_autofree char *here = path_current();
+    const char *within = path_below(here, project);
+    return g_strdup(!within ? project : *within ? within : ".");
 }

@@ -3,6 +3,7 @@
  * follows. */
 #include "scenes/languages/jam/jam.h"
 
+#include "model/util/path.h"
 #include "scenes/ast/tree.h"
 #include "scenes/languages/jam/story.h"
 
@@ -27,13 +28,13 @@ Claim jam_claims(const char *name, const char *head) {
 bool jam_skips(const char *path) {
     static const char *const GENERATED[] = {"library", "temp",   "logs",         "obj",
                                             "build",   "builds", "usersettings", NULL};
-    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *name = path_name(path);
     g_autofree char *lower = g_ascii_strdown(name, -1);
     if (!g_strv_contains(GENERATED, lower)) return false;
     /* Unity keeps its cache in a folder named Library, beside Assets. Any other folder of that name
      * may be a place in the story. */
-    g_autofree char *parent = g_path_get_dirname(path);
-    g_autofree char *assets = g_build_filename(parent, "Assets", NULL);
+    g_autofree char *parent = path_folder(path);
+    g_autofree char *assets = path_join(parent, "Assets");
     return g_file_test(assets, G_FILE_TEST_IS_DIR);
 }
 

@@ -2,6 +2,7 @@
  * attributes, statements, responses and advice in that order. */
 #include "scenes/languages/osl/parse.h"
 
+#include "model/util/path.h"
 #include "model/util/text.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ static void parse_header(Parser *parser, Script *script) {
 }
 
 static void name_after_file(Parser *parser, Script *script, const char *file) {
-    g_autofree char *stem = g_path_get_basename(file);
+    g_autofree char *stem = path_name(file);
     char *dot = strrchr(stem, '.');
     if (dot && dot != stem) *dot = '\0';
     g_autofree char *key = text_fold(stem);

@@ -4,6 +4,7 @@
 #include "scenes/languages/speechless/document.h"
 
 #include "model/limits.h"
+#include "model/util/path.h"
 
 #include <string.h>
 
@@ -129,9 +130,9 @@ static void read_text(Parser *p, const char *text, Place place);
 
 static int32_t find_beside(const Parser *p, int32_t file, const char *name) {
     const Sources *sources = p->reader->sources;
-    g_autofree char *folder = g_path_get_dirname(sources_at(sources, file)->name);
-    g_autofree char *base = g_build_filename("/game", folder, NULL);
-    g_autofree char *path = g_canonicalize_filename(name, base);
+    g_autofree char *folder = path_folder(sources_at(sources, file)->name);
+    g_autofree char *base = path_join("/game", folder);
+    g_autofree char *path = path_in_tree(base, name);
     return g_str_has_prefix(path, "/game/") ? sources_find(sources, path + strlen("/game/")) : -1;
 }
 

@@ -3,6 +3,7 @@
  */
 #include "scenes/languages/dendry/js/page.h"
 
+#include "model/util/path.h"
 #include "model/util/textfile.h"
 #include "scenes/files/omissions.h"
 #include "scenes/languages/dendry/js/nodes.h"
@@ -32,10 +33,11 @@ void js_gather_page(const YamlNode *section, const char *folder, Sources *source
     for (const YamlNode *entry = NULL; (entry = next_entry(section, entry));) {
         if (!names_file(entry)) continue;
         g_autofree char *name = stored_name(entry);
-        g_autofree char *path = g_build_filename(folder, entry->text, NULL);
+        g_autofree char *relative = path_from_text(entry->text),
+                        *path = path_join(folder, relative);
         /* Results and reports quote a game's files, so it must not be able to name private ones. */
         g_autofree char *outside = name_outside(folder, path);
-        if (outside || g_path_is_absolute(entry->text)) {
+        if (outside || path_is_rooted(entry->text)) {
             diagnose_error(diagnostics, entry->place, "\"%s\" is outside the game's folder",
                            entry->text);
             diagnose_hint(diagnostics,

@@ -6,8 +6,10 @@
  * files, and finds includes that were spelled for Windows. */
 #include "scenes/languages/ink/source/compilers.h"
 
+#include "model/util/path.h"
 #include "model/util/textfile.h"
 #include "model/util/os.h"
+#include "model/util/tools.h"
 #include "scenes/languages/ink/source/decimals.h"
 #include "scenes/languages/ink/source/outline.h"
 
@@ -25,7 +27,9 @@ typedef struct {
     Sources *sources;
     int32_t main;
     Diagnostics *diagnostics;
-    char *program, *folder;
+    const Tool *tool;
+    const char *program; /* as messages name it */
+    char *folder;
     InkDecimals *decimals; /* NULL for a compiler that keeps them */
     size_t bytes;          /* of source */
     OsOutcome end;
@@ -149,9 +153,10 @@ static void take_story(const Compiling *compiling, const char *path) {
 
 static bool run_compiler(Compiling *compiling, GError **error) {
     g_autofree char *input = g_strdup_printf(COPY_NAME, compiling->main);
-    g_autofree char *path = g_build_filename(compiling->folder, OUTPUT, NULL);
-    char flag[] = "-o", *arguments[] = {compiling->program, flag, path, input, NULL};
-    g_autofree char *log = g_build_filename(compiling->folder, "said.txt", NULL), *said = NULL;
+    g_autofree char *path = path_join(compiling->folder, OUTPUT);
+    g_auto(GStrv) arguments =
+        tool_command(compiling->tool, (const char *const[]){"-o", path, input, NULL});
+    g_autofree char *log = path_join(compiling->folder, "said.txt"), *said = NULL;
     int errors = compiling->diagnostics->errors;
     double seconds = seconds_allowed(compiling);
     OsCommand command = {
@@ -186,23 +191,26 @@ static bool run_compiler(Compiling *compiling, GError **error) {
 }
 
 void ink_compile(Sources *sources, int32_t main, Diagnostics *diagnostics) {
-    g_autofree char *program = os_find_program("inklecate");
-    bool is_inkjs = !program;
-    if (is_inkjs) program = os_find_program("inkjs-compiler");
-    if (!program) {
+    g_autoptr(Tool) tool = tool_find(TOOL_INK);
+    if (!tool) {
         diagnose_error(
             diagnostics, (Place){main, 0, 0},
-            "ink source needs a compiler, and neither inklecate nor inkjs-compiler is on "
-            "the PATH");
-        diagnose_hint(diagnostics,
-                      "get inklecate from https://github.com/inkle/ink/releases, or run `npm "
-                      "install -g inkjs`; or use Inky's \"Export to JSON\" and name that file");
+            "ink source needs a compiler, and neither inklecate nor inkjs-compiler was found");
+        diagnose_hint(diagnostics, "%s; or use Inky's \"Export to JSON\" and name that file",
+                      tool_how_to_get(TOOL_INK));
         return;
     }
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = os_make_temp_folder(&error);
-    g_autoptr(InkDecimals) decimals = is_inkjs ? ink_decimals_new(sources) : NULL;
-    Compiling compiling = {sources, main, diagnostics, program, folder, .decimals = decimals};
+    g_autoptr(InkDecimals) decimals =
+        g_str_equal(tool->name, "inkjs-compiler") ? ink_decimals_new(sources) : NULL;
+    Compiling compiling = {sources,
+                           main,
+                           diagnostics,
+                           tool,
+                           tool->script ? tool->script : tool->program,
+                           folder,
+                           .decimals = decimals};
     if (!folder || !write_copies(&compiling, &error) || !run_compiler(&compiling, &error))
         diagnose_error(diagnostics, whole_of(&compiling), "cannot compile this: %s",
                        error->message);

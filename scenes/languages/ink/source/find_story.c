@@ -8,9 +8,10 @@
 #include "scenes/languages/ink/ink.h"
 
 #include "model/limits.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 #include "model/util/textfile.h"
-#include "model/util/os.h"
+#include "model/util/tools.h"
 #include "scenes/languages/ink/source/compilers.h"
 #include "scenes/languages/ink/match/locate.h"
 #include "scenes/languages/ink/match/postfix.h"
@@ -54,7 +55,7 @@ Claim ink_claims(const char *name, const char *head) {
 }
 
 bool ink_skips(const char *path) {
-    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *name = path_name(path);
     return g_str_equal(name, "node_modules");
 }
 
@@ -84,7 +85,7 @@ static char *path_within(const char *folder, const char *relative) {
     g_auto(GStrv) parts = g_strsplit(relative, "/", -1);
     for (char **part = parts; *part; part++) {
         g_autofree char *above = path, *wanted = text_fold(*part);
-        path = g_build_filename(above, *part, NULL);
+        path = path_join(above, *part);
         if (!**part && !*above) continue;
         g_autoptr(GDir) entries = g_file_test(path, G_FILE_TEST_EXISTS)
                                       ? NULL
@@ -93,7 +94,7 @@ static char *path_within(const char *folder, const char *relative) {
             g_autofree char *key = g_utf8_validate(entry, -1, NULL) ? text_fold(entry) : NULL;
             if (g_strcmp0(key, wanted) != 0) continue;
             g_free(path);
-            path = g_build_filename(above, entry, NULL);
+            path = path_join(above, entry);
         }
     }
     return path;
@@ -106,7 +107,7 @@ static int32_t read_source(const Picker *picker, Sources *sources, FoundFile mai
     Arena *arena = picker->arena;
     int32_t first = textfile_read(sources, main.name, main.path, diagnostics);
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *folder = g_path_get_dirname(main.path);
+    g_autofree char *folder = path_folder(main.path);
     g_hash_table_add(named, text_fold(main.name));
     for (int32_t file = first; file >= 0 && file < sources_count(sources); file++) {
         g_autoptr(GArray) includes = ink_includes(sources, file, arena);
@@ -146,15 +147,15 @@ static void read_for_picking(Picker *picker, const char *name, const char *path)
 
 static void look_beside(Picker *picker, const char *story) {
     static const char *const FOLDERS[] = {"", "source", "src", "ink"};
-    g_autofree char *home = g_path_get_dirname(story);
+    g_autofree char *home = path_folder(story);
     for (size_t i = 0; i < G_N_ELEMENTS(FOLDERS); i++) {
         g_autofree char *folder = path_within(home, FOLDERS[i]);
         g_autoptr(GDir) entries = g_dir_open(*folder ? folder : ".", 0, NULL);
         for (const char *entry = NULL; entries && (entry = g_dir_read_name(entries));) {
             if (*entry == '.' || !ends_in(entry, ".ink") || !g_utf8_validate(entry, -1, NULL))
                 continue;
-            g_autofree char *name = g_build_filename(FOLDERS[i], entry, NULL);
-            g_autofree char *path = g_build_filename(folder, entry, NULL);
+            g_autofree char *name = path_join(FOLDERS[i], entry);
+            g_autofree char *path = path_join(folder, entry);
             read_for_picking(picker, name, path);
         }
     }
@@ -167,13 +168,12 @@ static void find_mains(Picker *picker) {
     for (int32_t file = 0; file < sources_count(picker->seen); file++) {
         g_autoptr(GArray) includes = ink_includes(picker->seen, file, picker->arena);
         for (guint i = 0; i < includes->len; i++) {
-            g_autofree char *last =
-                g_path_get_basename(g_array_index(includes, InkInclude, i).name);
+            g_autofree char *last = path_name(g_array_index(includes, InkInclude, i).name);
             g_hash_table_add(included, text_fold(last));
         }
     }
     for (int32_t file = 0; file < sources_count(picker->seen); file++) {
-        g_autofree char *last = g_path_get_basename(sources_at(picker->seen, file)->name);
+        g_autofree char *last = path_name(sources_at(picker->seen, file)->name);
         g_autofree char *key = text_fold(last);
         if (!g_hash_table_contains(included, key)) g_array_append_val(picker->mains, file);
     }
@@ -192,7 +192,7 @@ static FoundFile main_at(const Picker *picker, guint i) {
 
 /* story.ink is compiled to story.json, story.ink.json or story.js. */
 static bool is_namesake(const char *source, const char *story) {
-    g_autofree char *ours = g_path_get_basename(source), *theirs = g_path_get_basename(story);
+    g_autofree char *ours = path_name(source), *theirs = path_name(story);
     size_t stem = strlen(ours) - strlen(".ink");
     return g_ascii_strncasecmp(ours, theirs, stem) == 0 &&
            (!g_ascii_strcasecmp(theirs + stem, ".json") ||
@@ -257,9 +257,8 @@ static bool is_up_to_date(const Picker *picker, FoundFile export, FoundFile sour
 }
 
 static bool has_compiler(void) {
-    g_autofree char *inklecate = os_find_program("inklecate"),
-                    *inkjs = os_find_program("inkjs-compiler");
-    return inklecate || inkjs;
+    g_autoptr(Tool) compiler = tool_find(TOOL_INK);
+    return compiler;
 }
 
 /* Compiles the source or, with no compiler, plays an export that matches it. `exports` are the
@@ -396,8 +395,8 @@ static void add_unlike(GArray *candidates, Sources *known, FoundFile export) {
 }
 
 static bool has_own_manifest(FoundFile file) {
-    g_autofree char *folder = g_path_get_dirname(file.path);
-    g_autofree char *manifest = g_build_filename(folder, "game.yaml", NULL);
+    g_autofree char *folder = path_folder(file.path);
+    g_autofree char *manifest = path_join(folder, "game.yaml");
     return strchr(file.name, '/') && g_file_test(manifest, G_FILE_TEST_IS_REGULAR);
 }
 

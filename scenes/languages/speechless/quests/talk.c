@@ -1,6 +1,7 @@
 /* Finds the dialogue that each interaction plays, and builds a scene for talking to each NPC. */
 #include "scenes/languages/speechless/quests/schedule.h"
 
+#include "model/util/path.h"
 #include "model/util/text.h"
 
 #include <string.h>
@@ -51,7 +52,7 @@ static const Section *find_source(Schedule *q, const Thing *interaction) {
                        ":source takes \"file\" or '(\"file\" \"section\")");
         return NULL;
     }
-    g_autofree char *stem = g_path_get_basename(file->text);
+    g_autofree char *stem = path_name(file->text);
     char *ending = strrchr(stem, '.');
     if (ending && g_ascii_strcasecmp(ending, ".spess") == 0) *ending = '\0';
     return find_section(q, interaction, stem, name ? name->text : NULL, source->place);

@@ -2,6 +2,7 @@
  * globs match, and accounts for every other script in a warning or a note. */
 #include "model/limits.h"
 #include "model/util/os.h"
+#include "model/util/path.h"
 #include "model/util/textfile.h"
 #include "scenes/files/omissions.h"
 #include "scenes/languages/yarn/read/globs.h"
@@ -53,7 +54,7 @@ static void add_file(Finder *f, const char *name, const char *path) {
     if (os_path_info(path, &info) && !first_visit(f, &info)) return;
     File *file = ARENA_NEW(f->arena, File);
     *file = (File){kept(f, g_utf8_make_valid(name, -1)), arena_strdup(f->arena, path),
-                   kept(f, g_canonicalize_filename(path, NULL)), .size = info.size};
+                   kept(f, path_absolute(path)), .size = info.size};
     file->unity_id = kept(f, yarn_unity_id(path));
     file->is_packaged = is_packaged(file->name);
     g_ptr_array_add(yarn_is_project_file(name) ? f->projects : f->scripts, file);
@@ -64,18 +65,12 @@ static bool is_script_name(const char *name) {
     return ending && !g_ascii_strcasecmp(ending, ".yarn");
 }
 
-static bool is_within(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return g_str_has_prefix(path, folder) && (length == 1 || !path[length] || path[length] == '/');
-}
+static bool is_within(const char *path, const char *folder) { return path_below(folder, path); }
 
-/* The way from the game's folder to an absolute path. */
+/* The way from the game's folder to an absolute path on its drive. */
 static const char *name_for(const Finder *f, const char *full) {
-    const char *shared = f->home, *climb = "";
-    for (; !is_within(full, shared); shared = kept(f, g_path_get_dirname(shared)))
-        climb = arena_printf(f->arena, "../%s", climb);
-    const char *rest = full + strlen(shared);
-    return arena_printf(f->arena, "%s%s", climb, rest + (*rest == '/'));
+    char *way = path_between(f->home, full);
+    return way ? kept(f, way) : arena_strdup(f->arena, full);
 }
 
 /* Adds scripts that the search of the game's folder has not met. A link counts only if it leads to
@@ -85,7 +80,7 @@ static void add_scripts_below(Finder *f, const char *folder) {
     if (!os_path_info(folder, &info) || !first_visit(f, &info)) return;
     g_auto(GStrv) entries = os_list_folder(folder);
     for (char **entry = entries; entry && *entry; entry++) {
-        g_autofree char *full = g_build_filename(folder, *entry, NULL);
+        g_autofree char *full = path_join(folder, *entry);
         if (**entry == '.') continue;
         if (g_file_test(full, G_FILE_TEST_IS_DIR)) {
             if (!languages_skip(full)) add_scripts_below(f, full);
@@ -96,17 +91,14 @@ static void add_scripts_below(Finder *f, const char *folder) {
                 diagnose_error(f->diagnostics, NOWHERE,
                                "\"%s\" is a link to \"%s\", which is not a script", name, real);
             else
-                add_file(f, name,
-                         g_str_equal(game, ".") ? name
-                                                : kept(f, g_build_filename(game, name, NULL)));
+                add_file(f, name, g_str_equal(game, ".") ? name : kept(f, path_join(game, name)));
         }
     }
 }
 
 /* The folder of the Unity or Godot project that holds the game, or NULL. */
 static const char *engine_folder(const Finder *f) {
-    for (const char *folder = f->home; strlen(folder) > 1;
-         folder = kept(f, g_path_get_dirname(folder)))
+    for (const char *folder = f->home; !path_is_root(folder); folder = kept(f, path_folder(folder)))
         if (g_file_test(arena_printf(f->arena, "%s/Assets", folder), G_FILE_TEST_IS_DIR) ||
             g_file_test(arena_printf(f->arena, "%s/project.godot", folder), G_FILE_TEST_EXISTS))
             return folder;
@@ -114,9 +106,9 @@ static const char *engine_folder(const Finder *f) {
 }
 
 static void follow_globs(Finder *f, const File *project, const YarnProjectFile *settings) {
-    g_autofree char *folder = g_path_get_dirname(project->full);
+    g_autofree char *folder = path_folder(project->full);
     const char *outermost = engine_folder(f);
-    if (!outermost) outermost = kept(f, g_path_get_dirname(f->home));
+    if (!outermost) outermost = kept(f, path_folder(f->home));
     for (char **glob = settings->includes; *glob; glob++) {
         g_autofree char *root = yarn_glob_root(*glob, folder);
         if (!f->claimed->is_named && is_within(root, f->home)) continue;
@@ -144,7 +136,7 @@ static Fate fate_of(const File *script, const File *project, const YarnProjectFi
                    : FATE_UNLISTED;
     if (script->is_packaged && !(project && project->is_packaged)) return FATE_PACKAGED;
     if (!project) return FATE_TAKEN;
-    g_autofree char *folder = g_path_get_dirname(project->full);
+    g_autofree char *folder = path_folder(project->full);
     if (any_matches(settings->excludes, folder, script, true)) return FATE_EXCLUDED;
     return any_matches(settings->includes, folder, script, false) ? FATE_TAKEN : FATE_UNLISTED;
 }
@@ -295,7 +287,7 @@ static void read_scripts(const Finder *f, const File *project, const YarnProject
 
 /* A script that was renamed or deleted can stay in sourceFiles. */
 static void warn_of_missing(const Finder *f, const File *project, const YarnProjectFile *settings) {
-    g_autofree char *folder = g_path_get_dirname(project->full);
+    g_autofree char *folder = path_folder(project->full);
     for (char **glob = settings->includes; *glob; glob++) {
         bool is_met = strchr(*glob, '*') != NULL;
         for (guint i = 0; !is_met && i < f->scripts->len; i++)
@@ -328,7 +320,7 @@ static void read_project(Finder *f, const File *project) {
 void yarn_gather(const FoundFiles *claimed) {
     g_autoptr(GPtrArray) scripts = g_ptr_array_new(), projects = g_ptr_array_new();
     g_autoptr(GHashTable) visited = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree char *home = g_canonicalize_filename(claimed->folder, NULL);
+    g_autofree char *home = path_absolute(claimed->folder);
     Finder f = {claimed, claimed->diagnostics, arena_new(), home, scripts, projects, visited};
     for (guint i = 0; i < claimed->count; i++)
         add_file(&f, claimed->files[i].name, claimed->files[i].path);
@@ -345,7 +337,7 @@ void yarn_gather(const FoundFiles *claimed) {
 /* Naming a folder's only project file must not lose the manifest that lies beside it. */
 char *yarn_home(const char *path) {
     if (!yarn_is_project_file(path) || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) return NULL;
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *folder = path_folder(path);
     g_auto(GStrv) entries = os_list_folder(folder);
     int projects = 0;
     bool has_manifest = false;

@@ -2,6 +2,8 @@
  * match, so any number of ** parts takes no backtracking. */
 #include "scenes/languages/yarn/read/globs.h"
 
+#include "model/util/path.h"
+
 #include <string.h>
 
 static GStrv parts_of(const char *path) {
@@ -14,7 +16,7 @@ static char *absolute_glob(const char *glob, const char *folder) {
     g_strdelimit(text->str, "\\", '/');
     g_string_replace(text, "**.", "**/*.", 0);
     if (g_str_has_suffix(text->str, "/")) g_string_append(text, "**");
-    return g_canonicalize_filename(text->str, folder);
+    return path_absolute_from(folder, text->str);
 }
 
 bool yarn_glob_matches(const char *glob, const char *folder, const char *path, bool or_above) {
@@ -40,9 +42,9 @@ bool yarn_glob_matches(const char *glob, const char *folder, const char *path, b
 char *yarn_glob_root(const char *glob, const char *folder) {
     g_autofree char *whole = absolute_glob(glob, folder);
     char *root = g_strdup(folder);
-    while (strlen(root) > 1 && !(g_str_has_prefix(whole, root) && whole[strlen(root)] == '/')) {
+    while (!path_is_root(root) && (!path_below(root, whole) || !*path_below(root, whole))) {
         g_autofree char *inner = root;
-        root = g_path_get_dirname(inner);
+        root = path_folder(inner);
     }
     return root;
 }

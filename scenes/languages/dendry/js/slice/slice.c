@@ -2,6 +2,7 @@
  * the engine's state and whatever the user asks for. Numbers that nothing reads are kept too unless
  * they need a browser, and so is the text of a transcript where that is safe. */
 #include "scenes/languages/dendry/js/slice/definitions.h"
+#include "model/util/path.h"
 #include "scenes/languages/dendry/js/slice/slicer.h"
 
 #include <string.h>
@@ -211,10 +212,9 @@ static void keep_for_text(Slicer *s, const GPtrArray *shown) {
 /* ---- refusing ---- */
 
 static void hint_stand_in(Ast *ast, const JsNode *node) {
-    g_autofree char *file =
-        node->place.file < 0
-            ? g_strdup("FILE")
-            : g_path_get_basename(sources_at(ast->sources, node->place.file)->name);
+    g_autofree char *file = node->place.file < 0
+                                ? g_strdup("FILE")
+                                : path_name(sources_at(ast->sources, node->place.file)->name);
     diagnose_hint(ast->diagnostics,
                   "say what happens instead in game.yaml, as dendry: {stand_ins: {\"%s:%d\": "
                   "JAVASCRIPT}}; a stand-in can also be for a name or a call, and dendry: "
