@@ -9,6 +9,7 @@
 #include "experiments/run/content.h"
 #include "experiments/run/failure.h"
 #include "model/util/os.h"
+#include "model/util/path.h"
 #include "scenes/files/omissions.h"
 #include "scenes/languages/language.h"
 
@@ -17,7 +18,7 @@
 
 /* Only a trial can tell, since Windows keeps a folder's permissions apart from its mode. */
 static bool takes_new_files(const char *folder) {
-    g_autofree char *trial = g_build_path("/", folder, ".sagasim-XXXXXX", NULL);
+    g_autofree char *trial = path_join(folder, ".sagasim-XXXXXX");
     int file = os_create_unique(trial, trial);
     if (file < 0) return false;
     os_close(file);
@@ -33,9 +34,9 @@ static bool is_current_folder(const char *path) {
 
 /* Whoever types `sagasim .` does not expect files in the folder above. */
 static char *folder_beside(const char *path) {
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) return g_path_get_dirname(path);
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) return path_folder(path);
     if (is_current_folder(path) && !os_has_own_console()) return g_strdup(".");
-    g_autofree char *full = g_canonicalize_filename(path, NULL), *above = g_path_get_dirname(full);
+    g_autofree char *full = path_absolute(path), *above = path_folder(full);
     return g_strdup(is_current_folder(above) && !os_has_own_console() ? "." : above);
 }
 
@@ -43,7 +44,8 @@ static char *folder_beside(const char *path) {
 static char *spare_folder(void) {
     if (!os_has_own_console()) return g_strdup(".");
     const char *documents = g_get_user_special_dir(G_USER_DIRECTORY_DOCUMENTS);
-    char *folder = g_build_filename(documents ? documents : g_get_home_dir(), "sagasim", NULL);
+    g_autofree char *above = path_from_system(documents ? documents : g_get_home_dir());
+    char *folder = path_join(above, "sagasim");
     g_mkdir_with_parents(folder, 0777);
     return folder;
 }
@@ -66,7 +68,7 @@ static char *writable_folder(const char *path, GError **error) {
 /* A name such as story.ink.html would be taken for a script with a spoilt ending, and warned of,
  * whenever its folder was played. */
 static char *name_for(const char *path) {
-    g_autofree char *file = g_path_get_basename(path), *own = experiment_stem(path);
+    g_autofree char *file = path_name(path), *own = experiment_stem(path);
     bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     size_t length = 0;
     char *name = NULL;
@@ -93,8 +95,7 @@ static bool is_available(const char *stem, const char *ending, bool (*is_ours)(c
 char *beside_stem(const char *path, bool with_results, GError **error) {
     g_autofree char *folder = writable_folder(path, error), *name = name_for(path);
     if (!folder) return NULL;
-    g_autofree char *first =
-        g_str_equal(folder, ".") ? g_strdup(name) : g_build_path("/", folder, name, NULL);
+    g_autofree char *first = g_str_equal(folder, ".") ? g_strdup(name) : path_join(folder, name);
     for (int tried = 0;; tried++) {
         g_autofree char *stem = tried > 1 ? g_strdup_printf("%s-report-%d", first, tried)
                                           : g_strconcat(first, tried ? "-report" : "", NULL);

@@ -14,6 +14,7 @@
 #include "experiments/run/content.h"
 #include "experiments/run/interrupt.h"
 #include "model/util/os.h"
+#include "model/util/path.h"
 #include "model/util/text.h"
 
 #include <string.h>
@@ -47,8 +48,8 @@ void drop_explain(void) {
 /* Several files */
 
 static bool is_in_folder(const char *path, const char *folder) {
-    g_autofree char *full = g_canonicalize_filename(path, NULL), *own = g_path_get_dirname(full);
-    return g_str_equal(own, folder);
+    g_autofree char *full = path_absolute(path), *own = path_folder(full);
+    return path_same(own, folder);
 }
 
 /* Whether the paths include a script, and are all that their folder has for a game. Playing the
@@ -60,11 +61,11 @@ static bool fill_folder(const GPtrArray *paths, const char *folder) {
         const char *path = paths->pdata[i];
         if (!is_in_folder(path, folder)) return false;
         has_script |= content_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR);
-        g_hash_table_add(named, g_path_get_basename(path));
+        g_hash_table_add(named, path_name(path));
     }
     g_auto(GStrv) entries = os_list_folder(folder);
     for (char **entry = entries; entry && *entry; entry++) {
-        g_autofree char *path = g_build_path("/", folder, *entry, NULL);
+        g_autofree char *path = path_join(folder, *entry);
         if (**entry != '.' && content_is_at(path) && !g_hash_table_contains(named, *entry))
             return false;
     }
@@ -84,8 +85,8 @@ static char *subject_of(const GPtrArray *paths, GError **error) {
     for (guint i = 0; i < paths->len; i++)
         if (!exists(paths->pdata[i], error)) return NULL;
     if (paths->len == 1) return g_strdup(paths->pdata[0]);
-    g_autofree char *first = g_canonicalize_filename(paths->pdata[0], NULL);
-    g_autofree char *folder = g_path_get_dirname(first);
+    g_autofree char *first = path_absolute(paths->pdata[0]);
+    g_autofree char *folder = path_folder(first);
     if (!fill_folder(paths, folder)) {
         fail_input(error,
                    "these %u do not make up one folder's game. Give one story, or the folder that "
@@ -136,10 +137,9 @@ static bool write_page(const char *results, const char *page, GError **error) {
 /* The page is there whether or not a browser starts, and its name has been printed. */
 static void open_page(const char *page) {
     if (!os_is_terminal(stdout)) return;
-    g_autofree char *full = g_canonicalize_filename(page, NULL);
     g_autoptr(GError) error = NULL;
     (void)fflush(stdout);
-    if (!os_open_document(full, &error))
+    if (!os_open_document(page, &error))
         print_safely(stderr, "sagasim: note: the page was not opened: %s", error->message);
 }
 

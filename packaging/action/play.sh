@@ -56,6 +56,7 @@ esac
 
 "$SAGASIM" report --output="$FOLDER/report.html" -- "$FOLDER/results.h5" >"$said" 2>&1 || failed=1
 sed -i.bak '/^Open .* in a browser/d' "$said" && rm "$said.bak"
+[ -s "$said" ] || echo "Nothing stands out." >"$said"
 tell "Findings, from report.html in this run's artifacts"
 
 base=$(find_base)

@@ -133,7 +133,7 @@ static void a_slow_game_is_played_fewer_times(void **state G_GNUC_UNUSED) {
     assert_claim(shown, "games < 10000");
 }
 
-/* The stand-in for the desktop's opener is all that the PATH has. */
+/* The stand-in for the desktop's opener is all that the PATH has, so there is no gnuplot. */
 static void the_page_is_opened_only_at_a_terminal(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = with_game();
     g_autofree char *opener =
@@ -144,6 +144,11 @@ static void the_page_is_opened_only_at_a_terminal(void **state G_GNUC_UNUSED) {
     Launch launch = {.folder = scratch, .variable = path};
     g_autoptr(Ran) piped = sagasim_with(launch, "work/coin/game.yaml -n 10");
     assert_status(piped, 0);
+#ifndef __APPLE__ /* where programs are also found outside the PATH */
+    const char *page = scratch_read(scratch, "work/coin/coin.html");
+    assert_contains(page, "scene_1Coin");
+    assert_contains(page, "apt install gnuplot");
+#endif
 
     int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
