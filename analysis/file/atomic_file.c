@@ -45,7 +45,12 @@ static Failure failure_of(int number) {
     return wrong_name ? FAILURE_INPUT : FAILURE_SYSTEM;
 }
 
+#define IN_USE "another program has it open"
+
 static bool refused(const char *path, GError **error) {
+    if (errno == EBUSY)
+        return cannot_write(path, FAILURE_SYSTEM, IN_USE "; close it there, or give another name",
+                            error);
     return cannot_write(path, failure_of(errno), g_strerror(errno), error);
 }
 
@@ -124,8 +129,9 @@ static bool may_replace(const char *path, GError **error) {
         return cannot_write(
             path, FAILURE_INPUT,
             info.kind == OS_FOLDER ? "it is a folder" : "it is not an ordinary file", error);
-    /* Renaming would succeed, but somebody made the file read-only for a reason. */
-    return os_may_read_and_write(path) || refused(path, error);
+    /* Renaming would succeed, but somebody made the file read-only for a reason. A file that is
+     * only in use is no reason to throw work away. */
+    return os_may_read_and_write(path) || errno == EBUSY || refused(path, error);
 }
 
 /* Renaming onto a link would replace the link, and not the file that it names. */
@@ -155,7 +161,15 @@ static OutputLock *lock_folder(const char *folder, GError **error) {
     return make_folder(folder, error) ? lock_take(folder, ".", folder, error) : NULL;
 }
 
-bool output_claim(const char *path, GError **error) { return lock_file(path, error); }
+bool output_is_in_use(const char *path) { return !os_may_read_and_write(path) && errno == EBUSY; }
+
+bool output_claim(const char *path, GError **error) {
+    OutputLock *lock = lock_file(path, error);
+    if (!lock || !output_is_in_use(path)) return lock;
+    lock_drop(lock);
+    errno = EBUSY;
+    return refused(path, error);
+}
 
 bool output_claim_folder(const char *folder, GError **error) { return lock_folder(folder, error); }
 
@@ -229,9 +243,33 @@ static bool draft_fill(OutputDraft *draft, const char *bytes, size_t size, GErro
            draft_close(draft, error);
 }
 
+/* "a.h5" gives "a.new.h5", or "a.new2.h5" if that is taken. */
+static char *unused_path_beside(const char *path) {
+    const char *slash = strrchr(path, '/'), *dot = strrchr(slash ? slash : path, '.');
+    int stem = (int)(dot ? (size_t)(dot - path) : strlen(path));
+    for (int number = 1;; number++) {
+        /* With no precision, 0 is printed as nothing. */
+        char *beside =
+            g_strdup_printf("%.*s.new%.0d%s", stem, path, number > 1 ? number : 0, path + stem);
+        if (!g_file_test(beside, G_FILE_TEST_EXISTS)) return beside;
+        g_free(beside);
+    }
+}
+
+/* Windows will not replace a file that somebody opened during the run. The run's work is then kept
+ * under another name. */
+static bool draft_rename(const OutputDraft *draft, GError **error) {
+    if (os_replace_file(draft->path, draft->target)) return true;
+    if (errno != EBUSY) return refused(draft->named, error);
+    g_autofree char *beside = unused_path_beside(draft->target);
+    if (!os_replace_file(draft->path, beside)) return refused(draft->named, error);
+    g_autofree char *shown = text_printable(beside);
+    g_autofree char *why = g_strconcat(IN_USE ", so the new file was saved as ", shown, NULL);
+    return cannot_write(draft->named, FAILURE_SYSTEM, why, error);
+}
+
 bool output_commit(OutputDraft *draft, GError **error) {
-    bool done = draft_close(draft, error) &&
-                (g_rename(draft->path, draft->target) == 0 || refused(draft->named, error));
+    bool done = draft_close(draft, error) && draft_rename(draft, error);
     (done ? draft_free : output_abandon)(draft);
     return done;
 }

@@ -10,7 +10,11 @@
 /* Checks that the file can be written, and locks it against other runs until output_release. Call
  * it before long work, and before reading a file that is to be resumed. */
 bool output_claim(const char *path, GError **error);
-/* The same for a folder that output_write_together will fill. It is made if need be. */
+/* Whether another program has the file open, and the system will therefore not replace it. A claim
+ * is then refused, and a draft is committed under another name, with an error that gives it. */
+bool output_is_in_use(const char *path);
+/* The same as output_claim, for a folder that output_write_together will fill. It is made if need
+ * be. */
 bool output_claim_folder(const char *folder, GError **error);
 /* For the end of the process: removes every lock and draft. A signal handler may call it. */
 void output_release(void);

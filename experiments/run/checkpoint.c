@@ -8,7 +8,6 @@
 #include "model/util/path.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -117,7 +116,7 @@ static const char *find_outdated(const GPtrArray *paths, const Results *wanted) 
 
 char *checkpoint_move_aside(const char *output, GError **error) {
     g_autofree char *aside = checkpoint_unused_path(output), *real = os_real_path(output);
-    if (real && g_rename(real, aside) == 0) return g_steal_pointer(&aside);
+    if (real && os_replace_file(real, aside)) return g_steal_pointer(&aside);
     fail_system(error, "cannot move the earlier results in %s to %s: %s", output, aside,
                 g_strerror(errno));
     return NULL;

@@ -186,7 +186,9 @@ static bool play(Recorder *recorder, GError **error) {
         saved = play_on(recorder, error);
         if (!saved || !results_unfinished(&recorder->record->results) || recorder->interrupted)
             break;
-        saved = recorder->host->is_later_rank || save(recorder, recorder->checkpoint, error);
+        /* Looking at a checkpoint must not end the run, so its turn is skipped. */
+        saved = recorder->host->is_later_rank || output_is_in_use(recorder->checkpoint) ||
+                save(recorder, recorder->checkpoint, error);
     }
     return saved;
 }
