@@ -11,9 +11,12 @@ LIBS = -L$(LIBRARIES)/lib -lglib-2.0 -lpcre2-8 -lintl -ljansson -lyaml -lexpat -
 # Every thread reserves this stack: twice what Linux gives, since frames are larger here.
 STACK_BYTES := 16777216
 
-$(BUILD)/sagasim.exe: $(PROGRAM_OBJECTS) $(BUILD)/resources.o $(BUILD)/core.a
+$(BUILD)/sagasim.exe $(BUILD)/relinked/sagasim.exe: $(PROGRAM_OBJECTS) $(BUILD)/resources.o $(BUILD)/core.a
 	@echo "link $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -static -Wl,--stack,$(STACK_BYTES) $^ $(LIBS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -static -Wl,--stack,$(STACK_BYTES) \
+	    $(patsubst %/libglib-2.0.a,-L%,$^) $(LIBS) -o $@
+
+$(BUILD)/relinked/sagasim.exe: $(BUILD)/relinked/lib/libglib-2.0.a
 
 $(BUILD)/resources.o: $(addprefix packaging/windows/sagasim.,rc manifest) model/version.h
 	@$(TARGET)-windres --preprocessor=$(TARGET)-gcc-posix --preprocessor-arg=-E --preprocessor-arg=-xc \
