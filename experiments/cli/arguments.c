@@ -3,6 +3,7 @@
 #include "experiments/cli/arguments.h"
 
 #include "experiments/run/failure.h"
+#include "model/util/os.h"
 #include "model/util/path.h"
 #include "model/util/text.h"
 
@@ -209,7 +210,7 @@ bool arguments_exclude(const Arguments *arguments, const Flag *one, const Flag *
 
 bool arguments_allow_output(const Arguments *arguments, const Flag *flag, const char *path,
                             GError **error) {
-    return arguments_have(arguments, flag) || !g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+    return arguments_have(arguments, flag) || !os_is_link(path) ||
            fail_input(error, "%s is a link; to write there, name it with --%s", path, flag->name);
 }
 

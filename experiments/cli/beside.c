@@ -85,7 +85,7 @@ static bool is_our_page(const char *path) { return authorship_may_replace(path, 
 
 static bool is_available(const char *stem, const char *ending, bool (*is_ours)(const char *)) {
     g_autofree char *path = g_strconcat(stem, ending, NULL);
-    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) return false;
+    if (os_is_link(path)) return false;
     OsFileInfo info;
     if (!os_path_info(path, &info)) return true;
     return info.kind == OS_REGULAR_FILE && info.size > 0 && os_may_read_and_write(path) &&

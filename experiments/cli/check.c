@@ -64,7 +64,9 @@ static void print_verdict(const Catalog *catalog, int warnings) {
     if (!catalog->evident_clock) return;
     puts("To follow games by the story's own time, and not choice by choice, add to game.yaml:");
     print_safely(stdout, "  clock: %s", catalog->evident_clock);
-    print_safely(stdout, "or give --set 'clock=%s'", catalog->evident_clock);
+    g_autofree char *setting = g_strconcat("clock=", catalog->evident_clock, NULL);
+    g_autofree char *word = shell_word(setting);
+    print_safely(stdout, "or give --set %s", word);
 }
 
 /* A JSON string is a YAML one too, and sends no control codes. */

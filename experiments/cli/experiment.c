@@ -3,6 +3,7 @@
 #include "experiments/cli/experiment.h"
 
 #include "experiments/run/content.h"
+#include "model/util/os.h"
 #include "model/util/path.h"
 #include "model/util/textfile.h"
 #include "model/util/yaml.h"
@@ -63,7 +64,7 @@ static const char *trespass(const Reader *reader, const char *text) {
         if (g_str_equal(*part, "..")) return "leads out of this file's folder";
         if (**part == '.') return "is hidden"; /* as settings are, which other programs obey */
         g_string_append_printf(reached, "/%s", *part);
-        if (g_file_test(reached->str, G_FILE_TEST_IS_SYMLINK)) return "goes through a link";
+        if (os_is_link(reached->str)) return "goes through a link";
     }
     return NULL;
 }

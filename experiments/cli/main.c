@@ -65,6 +65,14 @@ static bool check_operands(const Command *command, const Arguments *arguments, G
     }
 }
 
+/* An operand is a path unless it names something in the game. */
+static void take_paths(const Command *command, Arguments *arguments) {
+    const char *second = command->operands[1] ? command->operands[1] : "";
+    bool is_name = strstr(second, "SCENE") || strstr(second, "ENDING") || strstr(second, "TOPIC");
+    for (unsigned i = 0; arguments_operand(arguments, i); i++)
+        if (i != 1 || !is_name) arguments_take_as_path(arguments, i);
+}
+
 /* A usage mistake sets `*misused`. */
 static bool run_command(const Command *command, char *const *words, const Command **misused,
                         GError **error) {
@@ -74,6 +82,7 @@ static bool run_command(const Command *command, char *const *words, const Comman
         return true;
     }
     g_autoptr(Arguments) arguments = arguments_read(words, command->flags, error);
+    if (arguments) take_paths(command, arguments);
     if (arguments && check_operands(command, arguments, error))
         return (command->reads_experiments ||
                 experiment_apply(arguments, command, COMMANDS, error)) &&

@@ -3,6 +3,7 @@
 #include "model/util/os.h"
 
 #include "model/util/os_stop.h"
+#include "model/util/tools.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -67,6 +68,8 @@ GStrv os_list_folder(const char *folder) {
     return names;
 }
 
+bool os_is_link(const char *path) { return g_file_test(path, G_FILE_TEST_IS_SYMLINK); }
+
 bool os_make_link(const char *target, const char *path) { return symlink(target, path) == 0; }
 
 void os_remove_file(const char *path) { unlink(path); }
@@ -79,7 +82,7 @@ void os_remove_folder(const char *folder) {
     g_auto(GStrv) names = os_list_folder(folder);
     for (char **name = names; name && *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        if (g_file_test(path, G_FILE_TEST_IS_DIR) && !os_is_link(path))
             os_remove_folder(path);
         else
             g_unlink(path);
@@ -213,21 +216,6 @@ void os_prefer_large_pages(void) {
 #endif
 }
 
-/* Finding programs */
-
-char *os_find_program(const char *name) {
-    const char *path = g_getenv("PATH");
-    g_auto(GStrv) folders = g_strsplit(path ? path : "/usr/bin:/bin", ":", -1);
-    for (char **folder = folders; *folder; folder++) {
-        if (!g_path_is_absolute(*folder)) continue;
-        g_autofree char *program = g_build_filename(*folder, name, NULL);
-        if (g_file_test(program, G_FILE_TEST_IS_REGULAR) &&
-            g_file_test(program, G_FILE_TEST_IS_EXECUTABLE))
-            return g_steal_pointer(&program);
-    }
-    return NULL;
-}
-
 /* Running programs */
 
 /* A program with a time limit leads a process group, so that one signal kills all that it has
@@ -335,7 +323,7 @@ bool os_open_document(const char *path, GError **error) {
     const char *opener = "xdg-open";
 #endif
     /* An absolute path cannot be taken for a flag or a web address. */
-    g_autofree char *program = os_find_program(opener),
+    g_autofree char *program = tool_on_path(opener),
                     *document = g_canonicalize_filename(path, NULL);
     if (!program) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOENT, "%s is not installed", opener);

@@ -29,6 +29,8 @@ bool os_may_read_and_write(const char *path);
 
 /* The names in a folder, without "." and "..", in byte order; or NULL. The caller frees them. */
 GStrv os_list_folder(const char *folder);
+/* A symbolic link or, on Windows, a junction. It need not lead anywhere. */
+bool os_is_link(const char *path);
 bool os_make_link(const char *target, const char *path);
 /* For the end of the process: it removes even a file that we have open, which must not be used
  * afterwards. Unlike g_unlink, this is safe in a signal handler. */
@@ -88,10 +90,6 @@ bool os_code_install(void *memory, const void *code, size_t size);
 void os_code_free(void *memory, size_t size);
 
 /* Other programs */
-
-/* The program's full path, which the caller frees; or NULL. Only the PATH's absolute folders are
- * searched, because "." or an empty entry could be the folder of someone else's game. */
-char *os_find_program(const char *name);
 
 typedef struct {
     char **arguments;   /* the program's full path comes first, and NULL last */

@@ -44,7 +44,6 @@ static const Installed INSTALLED[] = {
     {"inklecate", "$PATH" INKLECATE},
     IN_PROGRAMS("inklecate", "Inky*" INKLECATE),
     IN_PROGRAMS("inklecate", "Inky*/Inky*" INKLECATE),
-    {"inklecate", "$LOCALAPPDATA/Microsoft/WinGet/Packages/inkle.Inky*" INKLECATE},
     {"inklecate", "$USERPROFILE/scoop/apps/inky/current" INKLECATE},
     {NULL, "$LOCALAPPDATA/Microsoft/WinGet/Links"},
     {NULL, "$SCOOP/shims"},
@@ -149,7 +148,7 @@ static char *in_folder(const char *pattern, const char *name) {
     return match(whole);
 }
 
-static char *on_path(const char *name) { return in_folder("$PATH", name); }
+char *tool_on_path(const char *name) { return in_folder("$PATH", name); }
 
 static char *installed(const char *name) {
     bool only_path = g_getenv("SAGASIM_ONLY_PATH");
@@ -169,14 +168,14 @@ static Tool *find_installed(const char *name) {
     if (!found) return NULL;
     if (!g_str_equal(name, INKJS) || g_str_has_suffix(found, ".exe"))
         return g_memdup2(&(Tool){name, g_steal_pointer(&found), NULL}, sizeof(Tool));
-    char *node = on_path("node");
+    char *node = tool_on_path("node");
     if (!node) node = installed("node");
     return node ? g_memdup2(&(Tool){name, node, g_steal_pointer(&found)}, sizeof(Tool)) : NULL;
 }
 
 Tool *tool_find(ToolKind kind) {
     for (const char *const *name = NAMES[kind]; *name; name++) {
-        char *program = on_path(*name);
+        char *program = tool_on_path(*name);
         if (program) return g_memdup2(&(Tool){*name, program, NULL}, sizeof(Tool));
     }
     Tool *tool = NULL;

@@ -16,6 +16,9 @@ Tool *tool_find(ToolKind kind);
 void tool_free(Tool *tool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tool, tool_free)
 
+/* The full path of any program on the PATH, which the caller frees; or NULL. */
+char *tool_on_path(const char *name);
+
 /* The words that start it with these arguments, which end in NULL. The caller frees them. */
 GStrv tool_command(const Tool *tool, const char *const *arguments);
 

@@ -9,6 +9,9 @@ shift
 # that one from running.
 export OMP_WAIT_POLICY=passive
 
+# A test that hides a program empties the PATH, and must not then find it in Homebrew's folders.
+export SAGASIM_ONLY_PATH=1
+
 # The longest go first, so that none is left to run alone at the end.
 longest_first() {
     longest='/test_(stories|strangers|long_runs|proof|reach|generated[a-z_]*)$'

@@ -109,15 +109,28 @@ GStrv os_list_folder(const char *folder) {
     return list;
 }
 
+/* Cloud drives mark their files as reparse points too, but those stand for no other name. */
+bool os_is_link(const char *path) {
+    g_autofree wchar_t *wide = win32_path(path);
+    WIN32_FIND_DATAW entry;
+    HANDLE file = FindFirstFileW(wide, &entry);
+    if (file == INVALID_HANDLE_VALUE) return false;
+    FindClose(file);
+    return (entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) &&
+           IsReparseTagNameSurrogate(entry.dwReserved0);
+}
+
 /* Windows allows this only to administrators, and in Developer Mode. */
 bool os_make_link(const char *target, const char *path) {
     g_autofree char *folder = g_path_get_dirname(path),
                     *reached = g_canonicalize_filename(target, folder);
     g_autofree wchar_t *wide_target = win32_path(target), *wide_path = win32_path(path);
     DWORD kind = g_file_test(reached, G_FILE_TEST_IS_DIR) ? SYMBOLIC_LINK_FLAG_DIRECTORY : 0;
-    return CreateSymbolicLinkW(wide_path, wide_target,
-                               kind | SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE) ||
-           win32_failed();
+    if (!CreateSymbolicLinkW(wide_path, wide_target,
+                             kind | SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE))
+        return win32_failed();
+    errno = ENOSYS; /* Wine reports success, and makes nothing */
+    return os_is_link(path);
 }
 
 static HANDLE handle_of(int file) { return (HANDLE)_get_osfhandle(file); }
