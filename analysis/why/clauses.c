@@ -411,6 +411,9 @@ static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *
     const ConditionPart *clause = &graph->parts[need.part];
     if (still && nearest.left == 0 && counts_visits(graph, clause, sides))
         g_string_append_printf(text, "%s had not been visited", sides.value);
+    else if (still && sides.kind == PART_TRUTH && (nearest.left == 0 || nearest.left == 1))
+        g_string_append_printf(text, "%s was always %s", sides.value,
+                               nearest.left == 0 ? "false" : "true");
     else if (still)
         g_string_append_printf(text, "%s was always %s", sides.value,
                                say_exactly(nearest.left).text);

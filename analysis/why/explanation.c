@@ -181,6 +181,16 @@ void explanation_add_proof(Explanation *explanation, const char *file, int32_t l
     table_add_number(explanation->proof, line);
 }
 
+char *proof_step_as_sentence(const char *step) {
+    /* Any other first word may be a name, whose letter case matters. */
+    static const char *const OPENINGS[] = {"this ",  "the ", "no ", "nothing ",
+                                           "every ", "a ",   "if "};
+    char *sentence = g_strconcat(step, ".", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(OPENINGS); i++)
+        if (g_str_has_prefix(sentence, OPENINGS[i])) *sentence = g_ascii_toupper(*sentence);
+    return sentence;
+}
+
 char *reason_from_proof(const GPtrArray *steps, bool on_host) {
     GString *text =
         g_string_new(on_host ? "No simulated game can get there, though the real one may"

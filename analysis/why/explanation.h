@@ -40,6 +40,9 @@ void explanation_set_proved(Explanation *explanation, const char *on_host);
 void explanation_add_proof(Explanation *explanation, const char *file, int32_t line,
                            const char *text);
 
+/* With a full stop, and a capital unless it begins with a name. The caller frees it. */
+char *proof_step_as_sentence(const char *step);
+
 /* The root cause in a sentence or two; empty for something that was seen. The caller frees it. */
 char *explanation_reason(const Explanation *explanation);
 /* The same, from the texts of a proof's steps. */

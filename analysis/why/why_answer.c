@@ -86,14 +86,33 @@ static void print_verdict(const WhyPrinter *answer) {
     if (stops) print_wrapped(answer->out, "", "%s", stops);
 }
 
-static void print_sentences(const WhyPrinter *answer, const Table *table, const char *heading,
-                            int most, const char *stop) {
-    int rows = table_rows(table), shown = rows_shown(answer, rows, most);
-    if (rows) fprintf(answer->out.file, "\n%s\n", heading);
+/* The verdict has already said what the proof takes the host to do. */
+static bool is_new_step(const Explanation *explanation, int row) {
+    return g_strcmp0(table_text(explanation->proof, row, "text"), explanation->on_host) != 0;
+}
+
+static void print_proof(const WhyPrinter *answer) {
+    const Table *proof = answer->explanation->proof;
+    int steps = 0;
+    for (int row = 0; row < table_rows(proof); row++)
+        steps += is_new_step(answer->explanation, row);
+    if (steps) fputs("\nThe proof\n", answer->out.file);
+    for (int row = 0; row < table_rows(proof); row++) {
+        if (!is_new_step(answer->explanation, row)) continue;
+        g_autofree char *sentence = proof_step_as_sentence(table_text(proof, row, "text"));
+        g_autofree char *place = place_aside(proof, row);
+        print_wrapped(answer->out, steps > 1 ? "  - " : "  ", "%s%s", sentence, place);
+    }
+}
+
+static void print_obstacles(const WhyPrinter *answer) {
+    const Table *obstacles = answer->explanation->obstacles;
+    int rows = table_rows(obstacles), shown = rows_shown(answer, rows, DETAILED_OBSTACLES);
+    if (rows) fputs("\nWhat is in the way\n", answer->out.file);
     for (int row = 0; row < shown; row++) {
-        g_autofree char *place = place_aside(table, row);
-        print_wrapped(answer->out, rows > 1 ? "  - " : "  ", "%s%s%s",
-                      table_text(table, row, "text"), stop, place);
+        g_autofree char *place = place_aside(obstacles, row);
+        print_wrapped(answer->out, rows > 1 ? "  - " : "  ", "%s%s",
+                      table_text(obstacles, row, "text"), place);
     }
     print_rest(answer, "  ", rows - shown);
 }
@@ -102,7 +121,7 @@ static void print_funnel(const WhyPrinter *answer) {
     static const Column COLUMNS[] = {{"games", "Games", COLUMN_COUNT},
                                      {"p", "Share", COLUMN_SHARE},
                                      {"text", "Step", COLUMN_TEXT},
-                                     {"place", "Source", COLUMN_TEXT},
+                                     {"place", "Where", COLUMN_TEXT},
                                      {0}};
     const Table *funnel = answer->explanation->funnel;
     int rows = table_rows(funnel), passed = 0;
@@ -124,10 +143,14 @@ static void print_funnel(const WhyPrinter *answer) {
     print_rest(answer, "  ", rows - (end - first));
 }
 
+/* A weight bears only on a question about the scene that is drawn. */
 static void print_lack_of_rivals(const WhyPrinter *answer) {
     const Results *results = answer->batch->results;
     int32_t scene = answer->explanation->drawn;
-    if (scene < 0 || deck_weight_effect(results, scene) != WEIGHT_NO_RIVAL) return;
+    StoryTarget target = answer->explanation->target;
+    if (target.kind != TARGET_SCENE || target.item != scene ||
+        deck_weight_effect(results, scene) != WEIGHT_NO_RIVAL)
+        return;
     fputc('\n', answer->out.file);
     print_wrapped(answer->out, "",
                   "%s is mostly drawn because nothing else is eligible, and at those draws its "
@@ -200,6 +223,10 @@ static void print_values(const WhyPrinter *answer, int row) {
     const char *value = table_text(clauses, row, "value");
     double least = table_number(clauses, row, "least"), most = table_number(clauses, row, "most");
     double closest = table_number(clauses, row, "closest");
+    int32_t part = g_array_index(answer->explanation->conditions.parts, int32_t, row);
+    /* How often a flag held says all that there is to say of its values. */
+    if (watched_graph(answer->batch)->parts[part].kind == PART_TRUTH && least >= 0 && most <= 1)
+        return;
     g_autoptr(GString) text = g_string_new(NULL);
     if (least == most) {
         g_string_printf(text, "was always %s", say_exactly(least).text);
@@ -277,13 +304,13 @@ void why_print(const WatchedBatch *batch, const Explanation *explanation, WhyOpt
     WhyPrinter answer = {batch, explanation, options, out};
     summary_print_heading(batch->results, out.file);
     print_verdict(&answer);
-    print_sentences(&answer, explanation->proof, "The proof", INT32_MAX, ".");
+    print_proof(&answer);
     if (explanation->verdict == WHY_BLOCKED && !explanation->on_host &&
         !table_rows(explanation->obstacles)) {
         g_autofree char *reason = explanation_reason(explanation);
         print_wrapped(out, "", "%s", reason);
     }
-    print_sentences(&answer, explanation->obstacles, "What is in the way", DETAILED_OBSTACLES, "");
+    print_obstacles(&answer);
     print_funnel(&answer);
     print_draws(&answer);
     print_lack_of_rivals(&answer);

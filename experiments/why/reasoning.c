@@ -76,13 +76,6 @@ static void give_cause(const Inquiry *inquiry, const RootCause *root, Reason *re
 
 /* Reasons from proofs */
 
-/* Any other first word may be a name, whose letter case matters. */
-static void capitalise(char *sentence) {
-    static const char *const OPENINGS[] = {"this ", "the ", "no ", "nothing ", "every ", "a "};
-    for (size_t i = 0; i < G_N_ELEMENTS(OPENINGS); i++)
-        if (g_str_has_prefix(sentence, OPENINGS[i])) *sentence = g_ascii_toupper(*sentence);
-}
-
 static void prove_all(Inquiry *inquiry) {
     Proving proving = {0};
     for (guint i = 0; i < inquiry->unseen->len; i++) {
@@ -90,8 +83,7 @@ static void prove_all(Inquiry *inquiry) {
         unseen->proof = proving_prove(&proving, inquiry->content, unseen->target);
         if (!unseen->proof) continue;
         const ProofStep *root = &unseen->proof->root;
-        g_autofree char *text = g_strconcat(root->text, ".", NULL);
-        capitalise(text);
+        g_autofree char *text = proof_step_as_sentence(root->text);
         unseen->root = root_cause(inquiry, unseen->proof->topic, text, root->file, root->line);
     }
     proving_clear(&proving);
