@@ -158,6 +158,30 @@ Presence changes_presence(const char *key) {
     return IN_BOTH;
 }
 
+static void set_cell(Table *table, int row, const char *key, Cell cell) {
+    g_array_index(table->cells, Cell, row * table->column_count + table_column(table, key)) = cell;
+}
+
+int changes_keep_differing_replays(Table *table, const Changes *changes) {
+    bool same_games = changes->comparison->paired && !changes->old.results->options->given &&
+                      !changes->new.results->options->given;
+    int kept = 0;
+    for (int row = 0; row < table_rows(table); row++) {
+        Presence presence = changes_presence(table_text(table, row, "measure"));
+        bool differs =
+            presence == IN_BOTH ? table_number(table, row, "game_differs") != 0 : same_games;
+        if (!differs && presence != IN_OLD_ONLY)
+            set_cell(table, row, "replay_old", (Cell){.text = ""});
+        if (!differs && presence != IN_NEW_ONLY)
+            set_cell(table, row, "replay_new", (Cell){.text = ""});
+        if (*table_text(table, row, "replay_old") || *table_text(table, row, "replay_new"))
+            kept++;
+        else
+            set_cell(table, row, "game", (Cell){.number = NAN});
+    }
+    return kept;
+}
+
 const AspectInfo *changes_measure(const char *key) {
     for (int i = 0; i < ARRIVALS; i++)
         if (g_str_equal(key, ARRIVAL_INFO[i].key)) return &ARRIVAL_INFO[i];
@@ -264,8 +288,8 @@ char *changes_pairing(const Changes *changes) {
 char *changes_batch(const Side *side) {
     const Options *options = side->results->options;
     double games = (double)tally_games(side->results->tally);
-    return g_strdup_printf("%s: %s game%s, seed %" G_GUINT64_FORMAT ", chooser %s%s", side->label,
-                           say_count(games).text, plural(games), options->seed, options->chooser,
+    return g_strdup_printf("%s: %s game%s, chooser %s, seed %" G_GUINT64_FORMAT "%s", side->label,
+                           say_count(games).text, plural(games), options->chooser, options->seed,
                            side->settings);
 }
 

@@ -29,6 +29,9 @@ Table *changes_arrivals(const Changes *changes);
 const AspectInfo *changes_measure(const char *key);
 typedef enum { IN_BOTH, IN_OLD_ONLY, IN_NEW_ONLY } Presence;
 Presence changes_presence(const char *key);
+/* Leaves a figure its replay only if that game is known to differ. What one version alone has is
+ * replayed there, and in the other too if that played the same game. Returns how many are left. */
+int changes_keep_differing_replays(Table *table, const Changes *changes);
 /* Either of those with its numbers in words, row for row. Its columns have no headings. */
 Table *changes_in_words(const Table *table);
 
@@ -50,7 +53,7 @@ char *changes_verdict(const Changes *changes);
 /* What the intervals mean, or what could have been missed: a NULL-terminated list. */
 char **changes_cautions(const Changes *changes);
 char *changes_pairing(const Changes *changes);
-/* "ferry at main: 10,000 games, seed 1, chooser random" */
+/* "ferry at main: 10,000 games, chooser random, seed 1" */
 char *changes_batch(const Side *side);
 
 /* `most` is as for changes_topics. */

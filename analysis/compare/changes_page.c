@@ -132,32 +132,6 @@ static void draw_fans(Page *page, const Changes *changes) {
             drawn += draw_fan(page, old, new, names->pdata[i], catalog->point_unit);
 }
 
-static void set_cell(Table *table, int row, const char *key, Cell cell) {
-    g_array_index(table->cells, Cell, row * table->column_count + table_column(table, key)) = cell;
-}
-
-/* Leaves a figure its replay only if that game is known to differ. What one version alone has is
- * replayed there, and in the other too if that played the same game. Returns how many are left. */
-static int keep_differing_replays(Table *table, const Changes *changes) {
-    bool same_games = changes->comparison->paired && !changes->old.results->options->given &&
-                      !changes->new.results->options->given;
-    int kept = 0;
-    for (int row = 0; row < table_rows(table); row++) {
-        Presence presence = changes_presence(table_text(table, row, "measure"));
-        bool differs =
-            presence == IN_BOTH ? table_number(table, row, "game_differs") != 0 : same_games;
-        if (!differs && presence != IN_OLD_ONLY)
-            set_cell(table, row, "replay_old", (Cell){.text = ""});
-        if (!differs && presence != IN_NEW_ONLY)
-            set_cell(table, row, "replay_new", (Cell){.text = ""});
-        if (*table_text(table, row, "replay_old") || *table_text(table, row, "replay_new"))
-            kept++;
-        else
-            set_cell(table, row, "game", (Cell){.number = NAN});
-    }
-    return kept;
-}
-
 static void add_cards(Page *page, const Table *table) {
     g_autoptr(Table) words = changes_in_words(table);
     for (int row = 0; row < MIN(table_rows(words), MOST_CARDS); row++) {
@@ -263,8 +237,8 @@ Page *changes_page(const Changes *changes, const GArray *settings) {
 
     g_autoptr(Table) figures = changes_figures(changes);
     g_autoptr(Table) arrivals = changes_arrivals(changes);
-    keep_differing_replays(arrivals, changes);
-    int replays = keep_differing_replays(figures, changes);
+    changes_keep_differing_replays(arrivals, changes);
+    int replays = changes_keep_differing_replays(figures, changes);
     if (table_rows(arrivals)) {
         page_section(page, "arrivals", "Faults, scenes and endings that came or went");
         add_cards(page, arrivals);

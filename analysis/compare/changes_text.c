@@ -24,19 +24,26 @@ static void print_sides(const Changes *changes, const char *indent, FILE *out) {
     print_line(indent, pairing, out);
 }
 
-/* The two commands differ from row to row only in their number, so one pair stands for all. */
+/* The commands differ from row to row only in their number, so one row's stand for all. It is the
+ * first row with a command for each version, or else the first with either. */
 static void print_replays(const GPtrArray *topics, FILE *out) {
+    const char *old = "", *new = "";
     for (guint i = 0; i < topics->len; i++) {
         const Table *words = ((const ChangeTopic *)topics->pdata[i])->words;
         for (int row = 0; row < table_rows(words); row++) {
-            if (isnan(table_number(words, row, "game"))) continue;
-            fputs("To read a row's game in both versions, give its number under Replay:\n\n", out);
-            print_line("    ", table_text(words, row, "replay_old"), out);
-            print_line("    ", table_text(words, row, "replay_new"), out);
-            fputc('\n', out);
-            return;
+            const char *in_old = table_text(words, row, "replay_old");
+            const char *in_new = table_text(words, row, "replay_new");
+            if (!!*in_old + !!*in_new <= !!*old + !!*new) continue;
+            old = in_old;
+            new = in_new;
         }
     }
+    if (!*old && !*new) return;
+    fprintf(out, "To read a row's game in %s, give its number under Replay:\n\n",
+            *old && *new ? "both versions" : "the version that has it");
+    print_line("    ", old, out);
+    print_line("    ", new, out);
+    fputc('\n', out);
 }
 
 static void print_cautions(const Changes *changes, FILE *out) {
@@ -55,7 +62,7 @@ void changes_print(const Changes *changes, int most, int width, FILE *out) {
         const ChangeTopic *topic = topics->pdata[i];
         table_print_titled(topic->words, width, out);
         if (topic->left_out)
-            fprintf(out, "  and %s more (--all)\n", say_count(topic->left_out).text);
+            fprintf(out, "  and %s more, which --all lists\n", say_count(topic->left_out).text);
         fputc('\n', out);
     }
     print_replays(topics, out);

@@ -115,7 +115,7 @@ static const char *title_of(const char *measure) {
         {"response_chosen", "Responses chosen when offered"},
         {"test_won", "Tests won"},
         {"outcome", "How games end"},
-        {"fault", "Games stopped by a fault"},
+        {"fault", "Games that stopped at a fault"},
         {"epilogue_offered", "Games that offer an epilogue"},
         {"signal_seen", "Games in which the host is told"},
         {"tracked_mean", "Tracked values: the mean"},
@@ -150,9 +150,14 @@ static ChangeTopic *topic_new(const char *measure, bool tested) {
     }
     if (tested)
         columns[BY].heading = changes_measure(measure)->share ? "Change (points)" : "Change";
-    columns[GAME].heading = "Replay";
     topic->words = table_new(columns);
     return topic;
+}
+
+/* The column of replays appears with its first game. */
+static void add_to_topic(ChangeTopic *topic, const Table *table, int row) {
+    add_words(topic->words, table, row, "");
+    if (!isnan(table_number(table, row, "game"))) topic->columns[GAME].heading = "Replay";
 }
 
 static void add_topics(GPtrArray *topics, const Table *table, bool tested, int most) {
@@ -168,13 +173,15 @@ static void add_topics(GPtrArray *topics, const Table *table, bool tested, int m
         if (most && table_rows(topic->words) == most)
             topic->left_out++;
         else
-            add_words(topic->words, table, row, "");
+            add_to_topic(topic, table, row);
     }
 }
 
 GPtrArray *changes_topics(const Changes *changes, int most) {
     g_autoptr(Table) arrivals = changes_arrivals(changes);
     g_autoptr(Table) figures = changes_figures(changes);
+    changes_keep_differing_replays(arrivals, changes);
+    changes_keep_differing_replays(figures, changes);
     GPtrArray *topics = g_ptr_array_new_with_free_func(topic_free);
     add_topics(topics, arrivals, false, most);
     add_topics(topics, figures, true, most);

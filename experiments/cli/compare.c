@@ -92,7 +92,7 @@ static void answer(const Arguments *arguments, const Changes *changes, const cha
     } else {
         int width = terminal_width();
         changes_print(changes, most, width ? width : WIDTH_WITHOUT_TERMINAL, stdout);
-        if (page) print_safely(stdout, "The charts are in %s.", page);
+        if (page) print_safely(stdout, "The page is %s.", page);
     }
 }
 

@@ -83,8 +83,22 @@ static void each_experiment_file_keeps_its_own_options(void **state G_GNUC_UNUSE
     succeed(scratch, "compare game lax.yaml");
 
     g_autoptr(Ran) ran = sagasim(scratch, "compare tries/dry.yaml tries/wet.yaml");
-    assert_contains(ran->out, "tries/wet.yaml: 2,000 games, seed 4, chooser random, set flood=3\n");
+    assert_contains(ran->out, "tries/wet.yaml: 2,000 games, chooser random, seed 4, set flood=3\n");
     assert_contains(ran->err, "flood=3");
+}
+
+static void only_games_known_to_differ_are_offered(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = two_games();
+    succeed(scratch, "run old -o old.h5");
+    succeed(scratch, "run new --seed 2 -o new.h5");
+    for (int markdown = 0; markdown < 2; markdown++) {
+        const char *form = markdown ? "--markdown" : "";
+        g_autoptr(Ran) paired = sagasim(scratch, "compare old new %s", form);
+        assert_contains(paired->out, "sagasim replay new --game ");
+        g_autoptr(Ran) unpaired = sagasim(scratch, "compare old.h5 new.h5 %s", form);
+        assert_contains(unpaired->out, "scene_1Ford");
+        assert_lacks(unpaired->out, "Replay");
+    }
 }
 
 static void the_terminal_groups_rows_and_all_lists_the_rest(void **state G_GNUC_UNUSED) {
@@ -95,7 +109,7 @@ static void the_terminal_groups_rows_and_all_lists_the_rest(void **state G_GNUC_
     write_game(scratch, "new", 3, more->str);
     g_autoptr(Ran) ran = sagasim(scratch, "compare old new");
     assert_contains(ran->out, "\n10 scenes added, ");
-    assert_contains(ran->out, "\n  and 2 more (--all)\n");
+    assert_contains(ran->out, "\n  and 2 more, which --all lists\n");
     assert_contains(ran->out, "\nGames that see a scene ");
     g_autoptr(Ran) all = sagasim(scratch, "compare old new --all");
     assert_contains(all->out, "\n  scene_19Star ");
@@ -253,6 +267,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(games_and_files_compare_in_any_mix),
         cmocka_unit_test(each_experiment_file_keeps_its_own_options),
+        cmocka_unit_test(only_games_known_to_differ_are_offered),
         cmocka_unit_test(the_terminal_groups_rows_and_all_lists_the_rest),
         cmocka_unit_test(a_new_fault_is_placed_and_replays),
         cmocka_unit_test(no_change_says_what_could_be_missed),
