@@ -11,6 +11,7 @@
 #include "analysis/stats/frequencies.h"
 #include "analysis/show/deck_notes.h"
 #include "analysis/show/generations.h"
+#include "analysis/show/hand.h"
 #include "analysis/show/personas.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/signals.h"
@@ -23,6 +24,11 @@ const char *const TOPIC_NAMES[] = {
     "summary",     "scenes",   "responses", "tests",   "economy",   "outcomes",  "assumptions",
     "lines",       "passages", "events",    "repeats", "discovery", "personas",  "rules",
     "generations", "survival", "values",    "deck",    "signals",   "epilogues", NULL};
+
+static Table *deck_or_hand(const Results *results) {
+    g_autoptr(Table) hand = hand_table(results);
+    return table_rows(hand) ? g_steal_pointer(&hand) : figures_deck(results, 0);
+}
 
 static Table *figures_of(const Results *results, Topic topic, int replays) {
     switch (topic) {
@@ -40,7 +46,7 @@ static Table *figures_of(const Results *results, Topic topic, int replays) {
     case TOPIC_EVENTS: return figures_events(results);
     case TOPIC_REPEATS: return figures_repeats(results);
     case TOPIC_DISCOVERY: return figures_discovery(results);
-    case TOPIC_DECK: return figures_deck(results, 0);
+    case TOPIC_DECK: return deck_or_hand(results);
     case TOPIC_GENERATIONS: return generations_table(results);
     case TOPIC_PERSONAS: return figures_personas(results);
     default: return figures_scenes(results, replays);
@@ -96,7 +102,8 @@ static Table *chosen_rows(const Results *results, const ShowOptions *options, GE
         if (!options->all) table_keep_if(table, scene_is_visible);
         table_sort(table, "games_seen", NULL);
     }
-    if (options->format == FORMAT_TEXT && options->topic == TOPIC_DECK && !options->all) {
+    if (options->format == FORMAT_TEXT && options->topic == TOPIC_DECK && !options->all &&
+        !is_hand_table(table)) {
         table_free(table);
         table = figures_deck(results, DECK_TEXT_ROWS);
     }
@@ -253,6 +260,8 @@ static void print_topic(const Results *results, const Table *table, const ShowOp
     fputc('\n', out);
     if (options->topic == TOPIC_GENERATIONS)
         generations_print_rest(results, table, options->all, options->width, out);
+    else if (is_hand_table(table))
+        hand_print_legend(out);
     else
         print_legend(results, options, out);
     if (table_column(table, "rests_on") >= 0) {
@@ -289,6 +298,11 @@ static json_t *series_to_json(const Table *economy, int first, int end) {
 }
 
 static void add_topic(json_t *answer, const Results *results, Topic topic, const Table *table) {
+    if (is_hand_table(table)) {
+        json_object_set_new(answer, "deck", json_null());
+        json_object_set_new(answer, "hand", table_to_json(table));
+        return;
+    }
     if (topic == TOPIC_DECK) {
         json_object_set_new(answer, "deck", deck_notes_to_json(results, table));
         return;

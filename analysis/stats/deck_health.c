@@ -93,12 +93,15 @@ Table *figures_deck(const Results *results, int most_rows) {
     while (used > 1 && !stretch_of(deck, used - 1, used).draws) used--;
     int32_t step = most_rows ? MAX((used + most_rows - 1) / most_rows, 1) : 1;
     const char *unit = results->catalog->point_unit;
+    /* Years and turns are numbered from 1, as in a replay. A story's own clock is as it reads. */
+    double base = results->catalog->clock ? 0 : 1;
     for (int32_t first = 0; first < used; first += step) {
         int32_t end = MIN(first + step, used);
         Stretch stretch = stretch_of(deck, first, end);
         double from = (double)first * deck->span_length, to = (double)end * deck->span_length - 1;
-        g_autofree char *when = from == to ? g_strdup_printf("%s %.0f", unit, from)
-                                           : g_strdup_printf("%ss %.0f-%.0f", unit, from, to);
+        g_autofree char *when =
+            from == to ? g_strdup_printf("%s %.0f", unit, from + base)
+                       : g_strdup_printf("%ss %.0f-%.0f", unit, from + base, to + base);
         if (stretch.draws) add_row(table, results, when, from, &stretch);
     }
     return table;
