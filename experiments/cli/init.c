@@ -11,7 +11,7 @@
 static const char *const BUNDLES[] = {
     "starter",      "ashvale",   "tide-ink",    "inn-ink",        "orchard-dendry",
     "sleeper-yarn", "bell-conv", "ferry-spess", "cistern-quests", "lighthouse-mud",
-    "lantern-jam",  "personas",  NULL};
+    "lantern-jam",  "caravan",   "island",      "personas",       NULL};
 
 static const Flag FLAG_FROM = {"from",
                                "NAME",
@@ -81,6 +81,8 @@ const Command COMMAND_INIT = {
              "\n"
              "With --from it writes another of the bundled games, or the personas:\n"
              "  ashvale         A full-sized game in the clan world (OSL)\n"
+             "  caravan         A small game with choices to balance (OSL)\n"
+             "  island          A small game whose economy can collapse (OSL)\n"
              "  tide-ink        A short story in ink\n"
              "  inn-ink         Storylets in ink, which an engine deals\n"
              "  orchard-dendry  A hand and two decks, in Dendry\n"

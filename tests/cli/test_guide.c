@@ -5,7 +5,7 @@
 
 static Ran *on_caravan(const char *command, const char *flags) {
     g_autoptr(Scratch) scratch = scratch_new();
-    g_autofree char *game = g_canonicalize_filename("experiments/examples/caravan", NULL);
+    g_autofree char *game = g_canonicalize_filename("scenes/games/caravan", NULL);
     return sagasim(scratch, "%s '%s' --json %s", command, game, flags);
 }
 
@@ -43,7 +43,7 @@ static void the_target_is_met_with_23_water(void **state G_GNUC_UNUSED) {
 
 static void timber_drains_the_abandoned_islands(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
-    g_autofree char *game = g_canonicalize_filename("experiments/examples/island", NULL);
+    g_autofree char *game = g_canonicalize_filename("scenes/games/island", NULL);
     g_autoptr(Ran) ran = sagasim(
         scratch, "ledger '%s' --given 'Ending(\"Abandoned\")' --plots pictures --json", game);
     assert_claim(ran, "flows[1].label = \"Sell timber.\"");

@@ -10,7 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SagasimGame, sagasim_game_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SagasimResults, sagasim_results_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SagasimTable, sagasim_table_free)
 
-#define GAME "experiments/examples/caravan"
+#define GAME "scenes/games/caravan"
 
 /* The game is freed before its results are used, which the header allows. */
 static SagasimResults *play(Sagasim *library, int64_t games, uint64_t seed) {
