@@ -66,9 +66,9 @@ static const char *trait_of(const Fit *fit, int32_t persona) {
 
 static Table *personas_table(const Fit *fit) {
     static const Column COLUMNS[] = {
-        {"name", "Persona", COLUMN_TEXT},    {"share", "share", COLUMN_SHARE},
-        {"share_low", "low", COLUMN_SHARE},  {"share_high", "high", COLUMN_SHARE},
-        {"favours", "favours", COLUMN_TEXT}, {0}};
+        {"name", "Persona", COLUMN_TEXT},    {"share", "Share", COLUMN_SHARE},
+        {"share_low", "Low", COLUMN_SHARE},  {"share_high", "High", COLUMN_SHARE},
+        {"favours", "Favours", COLUMN_TEXT}, {0}};
     Table *table = table_new(COLUMNS);
     for (int32_t k = 0; k < fit->mixture->count; k++) {
         table_add_text(table, persona_name(k).text);
@@ -80,9 +80,9 @@ static Table *personas_table(const Fit *fit) {
 
 static Table *scenes_table(const Fit *fit) {
     static const Column COLUMNS[] = {{"name", "Predicted odds of a scene", COLUMN_TEXT},
-                                     {"p_seen", "seen", COLUMN_SHARE},
-                                     {"p_seen_low", "low", COLUMN_SHARE},
-                                     {"p_seen_high", "high", COLUMN_SHARE},
+                                     {"p_seen", "Seen", COLUMN_SHARE},
+                                     {"p_seen_low", "Low", COLUMN_SHARE},
+                                     {"p_seen_high", "High", COLUMN_SHARE},
                                      {0}};
     Table *table = table_new(COLUMNS);
     for (int32_t i = 0; i < catalog_count(fit->catalog, ITEM_SCENE); i++) {
@@ -96,8 +96,8 @@ static Table *scenes_table(const Fit *fit) {
 
 static Table *unmatched_table(const Fit *fit) {
     static const Column COLUMNS[] = {{"file", "Rows that match nothing", COLUMN_TEXT},
-                                     {"line", "line", COLUMN_INDEX},
-                                     {"reason", "reason", COLUMN_TEXT},
+                                     {"line", "Line", COLUMN_INDEX},
+                                     {"reason", "Reason", COLUMN_TEXT},
                                      {0}};
     Table *table = table_new(COLUMNS);
     for (guint i = 0; i < fit->unmatched->len; i++) {
@@ -112,9 +112,9 @@ static Table *unmatched_table(const Fit *fit) {
 
 static Table *uncovered_table(const Fit *fit) {
     static const Column COLUMNS[] = {{"scene", "Menus that no log covers", COLUMN_TEXT},
-                                     {"file", "file", COLUMN_TEXT},
-                                     {"line", "line", COLUMN_INDEX},
-                                     {"label", "first response", COLUMN_TEXT},
+                                     {"file", "File", COLUMN_TEXT},
+                                     {"line", "Line", COLUMN_INDEX},
+                                     {"label", "First response", COLUMN_TEXT},
                                      {0}};
     Table *table = table_new(COLUMNS);
     for (guint i = 0; i < fit->uncovered->len; i++) {
@@ -145,6 +145,10 @@ static void print_part(Table *table, bool all, TextOut out) {
 void fit_print(const Fit *fit, bool all, int width, FILE *out) {
     TextOut text = {out, width};
     int32_t count = fit->mixture->count;
+    print_safely(out, "%s: %s game%s of the fitted players, seed %" G_GUINT64_FORMAT,
+                 fit->catalog->name, say_count(fit->stops.games).text, plural(fit->stops.games),
+                 fit->seed);
+    fputc('\n', out);
     print_wrapped(text, "", "%s choice%s of %s player%s, fitted with %d persona%s%s.",
                   say_count(fit->choices).text, plural(fit->choices), say_count(fit->players).text,
                   plural(fit->players), count, plural(count),
@@ -161,7 +165,8 @@ void fit_print(const Fit *fit, bool all, int width, FILE *out) {
     print_part(uncovered_table(fit), all, text);
     print_part(unmatched_table(fit), all, text);
     fputc('\n', out);
-    print_wrapped(text, "", "The 95%% intervals allow for there being %s player%s.",
+    print_wrapped(text, "",
+                  "Low to High is a 95%% interval, which allows for there being %s player%s.",
                   say_count(fit->players).text, plural(fit->players));
     g_autofree char *stops = stops_describe(fit->stops);
     if (stops) print_wrapped(text, "", "%s", stops);

@@ -79,7 +79,7 @@ static void print_signs(const Foretelling *foretelling, const Fate *fate, bool a
     }
     print_rows(signs, wanted, all ? count : MOST_SIGNS, histories->catalog->point_unit, out);
     if (!all && count > MOST_SIGNS)
-        fprintf(out.file, "  And %d more, which --all lists.\n", count - MOST_SIGNS);
+        fprintf(out.file, "  and %d more, which --all lists\n", count - MOST_SIGNS);
 }
 
 /* The first row from which on every interval reaches SETTLED_ENOUGH, so that games may be settled

@@ -149,6 +149,9 @@ static void print_next_steps(const ReachAnswer *answer) {
 
 void reach_answer_print(const ReachAnswer *answer) {
     const Reached *reached = answer->reached;
+    print_safely(answer->out.file, "%s: chooser %s, seed %" G_GUINT64_FORMAT,
+                 answer->program->catalog->name, answer->chooser, answer->seed);
+    fputc('\n', answer->out.file);
     print_odds(answer);
     g_autofree char *stops = stops_describe(reached->stops);
     if (stops)

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     const Program *program;
     const char *chooser;
+    uint64_t seed;
     const char *target; /* its name, or the condition that was given to --until */
     const char *noun;   /* what kind of thing it is: "scene", "condition" and so on */
     bool is_condition;

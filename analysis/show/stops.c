@@ -44,7 +44,7 @@ char *stops_describe(Stops stops) {
     GString *text = g_string_new(NULL);
     add_games(text, stops.faults, stops.games, "stopped at a fault");
     add_games(text, stops.limits, stops.games,
-              "were cut off by a limit, such as the cap of --max-choices");
+              "stopped at a limit, such as the cap of --max-choices");
     g_string_append(text, ". These odds count only what a game came to before it stopped, so the "
                           "odds of a whole game may be higher.");
     return g_string_free(text, FALSE);

@@ -7,7 +7,7 @@
 #include <math.h>
 
 static const Column COLUMNS[] = {
-    {"name", "Stat", COLUMN_TEXT},         {"value", "Ends at", COLUMN_REAL},
+    {"name", "Tracked", COLUMN_TEXT},      {"value", "Ends at", COLUMN_REAL},
     {"up_to", NULL, COLUMN_REAL},          {"exact", NULL, COLUMN_FLAG},
     {"games", "Games", COLUMN_COUNT},      {"share", "Share", COLUMN_SHARE},
     {"share_low", "Low", COLUMN_SHARE},    {"share_high", "High", COLUMN_SHARE},

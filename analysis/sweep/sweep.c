@@ -69,15 +69,15 @@ int32_t *sweep_levels_in_order(const SweepSetting *setting) {
 char *sweep_describe(const Sweep *sweep) {
     const Options *options = sweep->options;
     GString *words = g_string_new(NULL);
-    g_string_printf(words, "%s: a %s of %s point%s, %s game%s each, seed %" G_GUINT64_FORMAT,
-                    sweep->game, sweep->design == DESIGN_GRID ? "grid" : "Latin hypercube",
+    g_string_printf(words, "%s: a %s of %s point%s, %s game%s each", sweep->game,
+                    sweep->design == DESIGN_GRID ? "grid" : "Latin hypercube",
                     say_count(sweep->point_count).text, plural(sweep->point_count),
-                    say_count((double)options->games).text, plural((double)options->games),
-                    options->seed);
+                    say_count((double)options->games).text, plural((double)options->games));
     bool chooser_varies = false;
     for (int32_t i = 0; i < sweep->setting_count; i++)
         chooser_varies |= g_ascii_strcasecmp(sweep->settings[i].name, "chooser") == 0;
     if (!chooser_varies) g_string_append_printf(words, ", chooser %s", options->chooser);
+    g_string_append_printf(words, ", seed %" G_GUINT64_FORMAT, options->seed);
     if (options->given) g_string_append_printf(words, ", given %s", options->given);
     if (sweep_points_played(sweep) < sweep->point_count)
         g_string_append_printf(words, "; unfinished, with %s played",

@@ -76,7 +76,7 @@ static void add_answer(Page *page, const Sweep *sweep) {
     page_section(page, "answer", "Answer");
     double broken = sweep_broken_games(sweep);
     if (broken > 0) {
-        g_autofree char *title = g_strdup_printf("%s game%s ended in a fault or at a limit",
+        g_autofree char *title = g_strdup_printf("%s game%s stopped at a fault or a limit",
                                                  say_count(broken).text, plural(broken));
         page_card(page, TONE_WARNING, title,
                   "The table of points says at which settings, and `sagasim run` says where.");

@@ -189,7 +189,7 @@ static void print_as_text(const Sweep *sweep, SweepTopic topic, int width, FILE 
     fprintf(out, "%s\n", safe);
     double broken = sweep_broken_games(sweep);
     if (broken > 0)
-        fprintf(out, "%s game%s ended in a fault or at a limit; `sagasim run` says where.\n",
+        fprintf(out, "%s game%s stopped at a fault or a limit; `sagasim run` shows where.\n",
                 say_count(broken).text, plural(broken));
     if (topic == SWEEP_POINTS || (topic == SWEEP_SUMMARY && !sweep_is_long(sweep)))
         print_points(sweep, width, out);

@@ -2,6 +2,7 @@
  * A goal that is only ever 0 or 1 is a win or a loss, and gets exact intervals. */
 #include "analysis/train/train_answer.h"
 
+#include "analysis/show/stops.h"
 enum { MOST_RULES_SHOWN = 15 };
 
 #define TAIL 0.025
@@ -97,12 +98,12 @@ GPtrArray *train_warnings(const TrainAnswer *answer) {
         const Showing *showing = &answer->showings[i];
         double unread = (double)answer->games - (double)showing->values.count;
         if (i == ENTRANT_BLIND && !answer->reads_state) continue;
-        if (showing->faults || showing->cut_off)
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("Of the %s's games, %s met a fault and %s were cut off "
-                                            "at a limit. Their goal is read where they stopped.",
-                                            NAMES[i], say_count((double)showing->faults).text,
-                                            say_count((double)showing->cut_off).text));
+        g_autofree char *stops = stops_in_brief(
+            (Stops){(double)answer->games, (double)showing->faults, (double)showing->cut_off});
+        if (stops)
+            g_ptr_array_add(warnings, g_strdup_printf("With the %s, %s. The goal is read where a "
+                                                      "game stopped.",
+                                                      NAMES[i], stops));
         if (unread > 0)
             g_ptr_array_add(warnings, g_strdup_printf("In %s of the %s's games the goal gave no "
                                                       "number. They are left out.",

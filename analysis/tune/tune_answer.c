@@ -2,6 +2,7 @@
  * lines to change or what is in the way. Also gives it as JSON. */
 #include "analysis/tune/tune_answer.h"
 
+#include "analysis/show/stops.h"
 #include "analysis/show/table.h"
 #include "analysis/show/wording.h"
 
@@ -110,7 +111,7 @@ GPtrArray *tune_obstacles(const TuneAnswer *answer) {
     if (answer->passed_over) {
         g_ptr_array_add(
             sentences,
-            g_strdup_printf("Values at which games end in a fault or at a limit were passed over. "
+            g_strdup_printf("Values at which games stop at a fault or a limit were passed over. "
                             "`sagasim sweep` shows which they are."));
         explained = true;
     }
@@ -188,7 +189,20 @@ char *tune_verdict(const TuneAnswer *answer) {
                                        : "may or may not be met");
 }
 
+static Stops stops_among(const TuneAnswer *answer) {
+    return (Stops){(double)answer->games, (double)answer->faults,
+                   (double)(answer->broken - answer->faults)};
+}
+
+char *tune_say_stops(const TuneAnswer *answer) {
+    g_autofree char *stops = stops_in_brief(stops_among(answer));
+    return stops ? g_strdup_printf("In that batch, %s; `sagasim run` shows where.", stops) : NULL;
+}
+
 void tune_answer_print(const TuneAnswer *answer) {
+    print_safely(answer->out.file, "%s: tuned in %s games, chooser %s", answer->game,
+                 say_count((double)answer->games_in_all).text, answer->chooser);
+    fputc('\n', answer->out.file);
     g_autofree char *verdict = tune_verdict(answer);
     fprintf(answer->out.file, "%s%s\n", verdict, answer->met ? ", with:" : ". The nearest found:");
     print_settings(answer);
@@ -199,11 +213,8 @@ void tune_answer_print(const TuneAnswer *answer) {
                  say_count((double)answer->games).text, plural((double)answer->games),
                  answer->chooser, answer->seed);
     for (int i = 0; i < answer->target_count; i++) print_target(answer, &answer->targets[i]);
-    if (answer->broken)
-        fprintf(answer->out.file,
-                "%s of them ended in a fault, and %s at a limit; `sagasim run` shows where.\n",
-                say_count((double)answer->faults).text,
-                say_count((double)(answer->broken - answer->faults)).text);
+    g_autofree char *stops = tune_say_stops(answer);
+    if (stops) print_wrapped(answer->out, "", "%s", stops);
     fputc('\n', answer->out.file);
     (answer->met ? print_changes : print_obstacles)(answer);
 }
@@ -246,10 +257,12 @@ json_t *tune_answer_to_json(const TuneAnswer *answer) {
         json_array_append_new(measures, verdict_to_json(&answer->targets[i]));
     g_autofree char *lines = tune_manifest_lines(answer, true);
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, answer->seed);
-    return json_pack("{so sb so so ss so so ss sI sI sI sI}", "set", set, "met", answer->met,
-                     "measures", measures, "in_the_way", ends, "manifest", lines, "edits",
-                     edits_to_json(answer), "chooser", json_from_bytes(answer->chooser), "seed",
-                     seed, "games", (json_int_t)answer->games, "games_broken",
-                     (json_int_t)answer->broken, "games_faulted", (json_int_t)answer->faults,
-                     "games_in_all", (json_int_t)answer->games_in_all);
+    json_t *json =
+        json_pack("{so sb so so ss so so ss sI sI sI}", "set", set, "met", answer->met, "measures",
+                  measures, "in_the_way", ends, "manifest", lines, "edits", edits_to_json(answer),
+                  "chooser", json_from_bytes(answer->chooser), "seed", seed, "games",
+                  (json_int_t)answer->games, "games_broken", (json_int_t)answer->broken,
+                  "games_in_all", (json_int_t)answer->games_in_all);
+    stops_add_to_json(json, stops_among(answer));
+    return json;
 }

@@ -69,6 +69,7 @@ typedef struct {
 char *tune_verdict(const TuneAnswer *answer); /* with no full stop */
 char *tune_say_target(const TunedMeasure *target);
 char *tune_say_result(const TunedMeasure *target);
+char *tune_say_stops(const TuneAnswer *answer); /* NULL if no fresh game stopped short */
 const char *tune_say_met(const TunedMeasure *target);
 const char *tune_say_manifest(const TuneAnswer *answer);
 /* Of sentences, which the array owns: what keeps the targets from being met. */

@@ -25,12 +25,8 @@ static void add_verdict(Page *page, const TuneAnswer *answer) {
     for (guint i = 0; obstacles && i < obstacles->len; i++)
         page_card(page, TONE_WARNING, "What is in the way", obstacles->pdata[i]);
     if (answer->took_fractions) page_card(page, TONE_NOTE, "Fractions", TUNE_TOOK_FRACTIONS);
-    if (!answer->broken) return;
-    g_autofree char *broken = g_strdup_printf(
-        "Of the fresh games, %s ended in a fault and %s at a limit; `sagasim run` shows where.",
-        say_count((double)answer->faults).text,
-        say_count((double)(answer->broken - answer->faults)).text);
-    page_card(page, TONE_WARNING, "Games stopped short", broken);
+    g_autofree char *stops = tune_say_stops(answer);
+    if (stops) page_card(page, TONE_WARNING, "Games stopped short", stops);
 }
 
 static void add_changes(Page *page, const TuneAnswer *answer) {

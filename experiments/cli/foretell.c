@@ -21,6 +21,8 @@ static const Flag FLAG_FORKS = {"forks",
                                 .least = 1,
                                 .most = 100000000,
                                 .usual = 2000};
+static const Flag FLAG_NO_GIVEN = {"given", "COND", "Refused: it would make false signs",
+                                   .takes = TAKES_TEXT};
 static const Flag FLAG_PLOTS = {"plots", "DIR", "Draw how games settle, in this folder",
                                 .takes = TAKES_PATH};
 
@@ -50,14 +52,19 @@ static bool find_fate(const Histories *histories, int ending, int32_t *fate, GEr
                       name);
 }
 
-static bool draw(const Foretelling *foretelling, const char *folder, GError **error) {
+static bool draw(const Foretelling *foretelling, const char *folder, Format format,
+                 GError **error) {
     g_autoptr(GPtrArray) pictures = foretelling_pictures(foretelling);
     g_autoptr(GPtrArray) paths = plots_save(pictures, folder, error);
+    if (paths && paths->len && format == FORMAT_TEXT) {
+        putchar('\n');
+        print_safely(stdout, "Pictures are in %s.", folder);
+    }
     return paths != NULL;
 }
 
 static bool study(const Arguments *arguments, const Content *content, GError **error) {
-    if (content->options->given)
+    if (content->options->given || arguments_have(arguments, &FLAG_NO_GIVEN))
         return fail_input(error, "foretell cannot use \"given\", which picks games by how they "
                                  "end and so would make false signs");
     const char *word = arguments_operand(arguments, 1);
@@ -78,7 +85,7 @@ static bool study(const Arguments *arguments, const Content *content, GError **e
                           (TextOut){stdout, terminal_width()});
     }
     const char *folder = arguments_text(arguments, &FLAG_PLOTS);
-    return !folder || draw(foretelling, folder, error);
+    return !folder || draw(foretelling, folder, flags_format(arguments), error);
 }
 
 static bool study_results(const Arguments *arguments, const char *path, GError **error) {
@@ -113,14 +120,15 @@ static bool foretell(const Arguments *arguments, GError **error) {
 const Command COMMAND_FORETELL = {
     .name = "foretell",
     .operands = {"GAME", "[ENDING]"},
-    .summary = "Find the early signs of an ending, and when games snowball",
+    .summary = "Find the early signs of each ending",
     .about = "Finds the earliest tracked values, choices and scenes that go with each ending,\n"
              "among the games still being played. They need not be its causes. It also plays\n"
              "games on again from each point, to say from when their end is all but settled.\n"
-             "A results file can stand for GAME. --given is refused.\n" ABOUT_GAME,
+             "A results file can stand for GAME: its games are played again.\n" ABOUT_GAME,
     .examples = "  sagasim foretell ferry\n"
                 "  sagasim foretell ferry --track .silver --every 2 --plots pictures\n",
     .flags = (const Flag *const[]){&FLAG_EVERY, &FLAG_FORKS, &FLAG_PLOTS, &FLAG_ALL, &FLAG_JSON,
-                                   &FLAG_CSV, BATCH_FLAGS, NULL},
+                                   &FLAG_CSV, &FLAG_GAMES, &FLAG_CHOOSER, &FLAG_CAREER,
+                                   &FLAG_THREADS, PLAY_FLAGS, &FLAG_NO_GIVEN, NULL},
     .run = foretell,
 };

@@ -1,7 +1,7 @@
 /* Prints the overview and each command's help, from the tables of commands and flags. */
 #include "experiments/cli/help.h"
 
-enum { FIRST_COLUMN = 20 };
+enum { COMMAND_COLUMN = 22, FLAG_COLUMN = 20 };
 
 char *help_synopsis(const Command *command) {
     GString *synopsis = g_string_new(command->name);
@@ -26,10 +26,10 @@ void help_overview(const Command *const *commands, FILE *out) {
           out);
     for (; *commands; commands++) {
         g_autofree char *synopsis = help_synopsis(*commands);
-        fprintf(out, "  %-*s %s\n", FIRST_COLUMN, synopsis, (*commands)->summary);
+        fprintf(out, "  %-*s %s\n", COMMAND_COLUMN, synopsis, (*commands)->summary);
     }
     for (const HelpRow *row = HELP_ROWS; row->name; row++)
-        fprintf(out, "  %-*s %s\n", FIRST_COLUMN, row->name, row->meaning);
+        fprintf(out, "  %-*s %s\n", COMMAND_COLUMN, row->name, row->meaning);
     fputs("\nTo begin:\n" HELP_BEGINNING "\nExit status: " HELP_STATUSES "\n", out);
 }
 
@@ -48,7 +48,7 @@ char *help_meaning(const Flag *flag) {
 
 static void print_flag(const Flag *flag) {
     g_autofree char *spelling = help_spelling(flag), *meaning = help_meaning(flag);
-    printf("  %-*s %s\n", FIRST_COLUMN, spelling, meaning);
+    printf("  %-*s %s\n", FLAG_COLUMN, spelling, meaning);
 }
 
 void help_command(const Command *command) {

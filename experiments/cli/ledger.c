@@ -22,7 +22,7 @@ static const Flag FLAG_EVERY = {"every",
                                 .least = 1,
                                 .most = INT32_MAX};
 static const Flag FLAG_ALL = {"all", NULL, "List every source and sink", .takes = TAKES_NOTHING};
-static const Flag FLAG_PLOTS = {"plots", "DIR", "Draw each value's flows over time into DIR",
+static const Flag FLAG_PLOTS = {"plots", "DIR", "Draw each value's flows over time, in this folder",
                                 .takes = TAKES_PATH};
 
 static void print_books(const Arguments *arguments, const Books *books, const GPtrArray *paths) {
@@ -38,9 +38,9 @@ static void print_books(const Arguments *arguments, const Books *books, const GP
     } else {
         books_print(books, arguments_have(arguments, &FLAG_ALL),
                     (TextOut){stdout, terminal_width()});
-        if (paths && paths->len) printf("\nPictures\n");
-        for (guint i = 0; paths && i < paths->len; i++)
-            print_safely(stdout, "  %s", (char *)paths->pdata[i]);
+        if (!paths || !paths->len) return;
+        putchar('\n');
+        print_safely(stdout, "Pictures are in %s.", arguments_text(arguments, &FLAG_PLOTS));
     }
 }
 

@@ -98,6 +98,7 @@ static bool reach(const Arguments *arguments, GError **error) {
     g_autofree char *flags = flags_for_same_games(content->options);
     ReachAnswer answer = {.program = content->program,
                           .chooser = content->options->chooser,
+                          .seed = content->options->seed,
                           .target = destination.scene ? destination.scene : destination.until,
                           .noun = destination.until ? "condition" : target_noun(hunt.sought.target),
                           .is_condition = destination.until != NULL,
@@ -123,13 +124,13 @@ static bool reach(const Arguments *arguments, GError **error) {
 
 const Command COMMAND_REACH = {
     .name = "reach",
-    .operands = {"GAME", "[SCENE]"},
+    .operands = {"GAME", "[TARGET]"},
     .summary = "Find the odds of a rare scene, and a way there",
     .about =
-        "Estimates the odds that a game comes to SCENE, even at one in a trillion, by\n"
+        "Estimates the odds that a game comes to TARGET, even at one in a trillion, by\n"
         "forking the games that come closest. Saves a short way there for `replay`.\n"
         "If time runs out first, it gives the nearest miss and a bound on the odds.\n"
-        "SCENE may also be an ending, a passage's or response's id, or FILE:LINE.\n" ABOUT_GAME,
+        "TARGET is a scene, an ending, a passage's or response's id, or FILE:LINE.\n" ABOUT_GAME,
     .examples = "  sagasim reach ferry scene_5Queen --set rent=30\n"
                 "  sagasim reach ferry --until '.silver >= 130' -o rich.way\n"
                 "  sagasim replay rich.way\n",

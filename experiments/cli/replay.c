@@ -183,7 +183,7 @@ static bool replay(const Arguments *arguments, GError **error) {
 const Command COMMAND_REPLAY = {
     .name = "replay",
     .operands = {"FILE|GAME"},
-    .summary = "Tell the saga of one game from a batch",
+    .summary = "Tell the story of one game from a batch",
     .about = "Tells one game of a batch: its text, choices, tests, tracked values and outcome.\n"
              "A results FILE holds its scripts and options, so it replays as it was played\n"
              "even after the game has changed; only --track can be added. A GAME is played as\n"

@@ -27,8 +27,8 @@ static const Flag FLAG_POINTS = {"points",
                                  .most = MOST_POINTS};
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where results go (default: NAME-sweep.h5)",
                                  .takes = TAKES_PATH, .letter = 'o'};
-static const Flag FLAG_PLOTS = {"plots", "DIR", "Draw curves, heat maps and rankings there",
-                                .takes = TAKES_PATH};
+static const Flag FLAG_PLOTS = {
+    "plots", "DIR", "Draw curves, heat maps and rankings, in this folder", .takes = TAKES_PATH};
 
 static char *output_path(const Arguments *arguments) {
     const char *given = arguments_text(arguments, &FLAG_OUTPUT);

@@ -21,7 +21,8 @@ static const Flag FLAG_BUDGET = {"budget",
 /* Listed so that an experiment's `given` is not passed over as another command's key. */
 static const Flag FLAG_NO_GIVEN = {
     "given", "COND", "Refused: it would hide the games that are lost", .takes = TAKES_TEXT};
-static const Flag FLAG_OUTPUT = {"output", "FILE", "The chooser file (default GAME-player.yaml)",
+static const Flag FLAG_OUTPUT = {"output", "FILE",
+                                 "Where the chooser goes (default: NAME-player.yaml)",
                                  .takes = TAKES_PATH, .letter = 'o'};
 
 static bool give_answer(const Arguments *arguments, const TrainAnswer *answer, GError **error) {

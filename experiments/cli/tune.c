@@ -19,6 +19,14 @@ static const Flag FLAG_LARGEST = {"games",
                                   .letter = 'n',
                                   .least = 1,
                                   .most = LIMIT_GAMES};
+static const Flag FLAG_OUTPUT = {"output", "PAGE", "Also write an HTML page, with charts",
+                                 .takes = TAKES_PATH, .letter = 'o'};
+
+/* NULL if no page was asked for. */
+static const char *page_path(const Arguments *arguments) {
+    return arguments_text(arguments,
+                          arguments_have(arguments, &FLAG_HTML) ? &FLAG_HTML : &FLAG_OUTPUT);
+}
 
 static void check_settings(const GArray *settings, Diagnostics *diagnostics) {
     for (guint i = 0; i < settings->len; i++) {
@@ -48,7 +56,7 @@ static Expectations *read_targets(const Arguments *arguments, Diagnostics *diagn
 }
 
 static bool give_answer(const Arguments *arguments, const TuneAnswer *answer, GError **error) {
-    const char *path = arguments_text(arguments, &FLAG_PAGE);
+    const char *path = page_path(arguments);
     g_autoptr(Page) page = path ? tune_page(answer) : NULL;
     if (page && !study_page_write(page, path, error)) return false;
     if (arguments_have(arguments, &FLAG_JSON)) {
@@ -73,7 +81,10 @@ static bool tune(const Arguments *arguments, GError **error) {
         vary_settings(arguments, &FLAG_RANGE, options, targets->arena, diagnostics);
     check_settings(settings, diagnostics);
     diagnostics_print(diagnostics, arguments->sources, 0, stderr);
-    if (!content_is_sound(diagnostics, error) || !study_page_claim(arguments, NULL, error))
+    const char *page = page_path(arguments);
+    if (!content_is_sound(diagnostics, error) ||
+        !arguments_exclude(arguments, &FLAG_OUTPUT, &FLAG_HTML, error) ||
+        (page && !page_may_write(page, error)))
         return false;
 
     TunePlan plan = {.game = arguments_operand(arguments, 0),
@@ -102,8 +113,8 @@ const Command COMMAND_TUNE = {
         "mean(EXPR). \"= X\" means within 2% of X, or as near as the games can tell.\n" ABOUT_GAME,
     .examples = "  sagasim tune ferry --vary fare=1..9 --target 'mean(.silver) = 40 +- 5'\n"
                 "  sagasim tune ferry --vary rent=10..60 --target 'ending(\"Evicted\") < 10%'\n",
-    .flags =
-        (const Flag *const[]){&FLAG_RANGE, &FLAG_TARGET, &FLAG_LARGEST, &FLAG_CHOOSER, &FLAG_CAREER,
-                              &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS, &FLAG_PAGE, &FLAG_JSON, NULL},
+    .flags = (const Flag *const[]){&FLAG_RANGE, &FLAG_TARGET, &FLAG_LARGEST, &FLAG_CHOOSER,
+                                   &FLAG_CAREER, &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS,
+                                   &FLAG_OUTPUT, &FLAG_HTML, &FLAG_JSON, NULL},
     .run = tune,
 };

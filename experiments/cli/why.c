@@ -43,12 +43,12 @@ static bool why(const Arguments *arguments, GError **error) {
 
 const Command COMMAND_WHY = {
     .name = "why",
-    .operands = {"GAME", "SCENE"},
+    .operands = {"GAME", "TARGET"},
     .summary = "Say what keeps players from a scene",
     .about =
-        "Watches a batch of games on their way to SCENE, and gives a verdict with its\n"
+        "Watches a batch of games on their way to TARGET, and gives a verdict with its\n"
         "evidence: seen, impossible, blocked by a condition or a choice, or crowded out\n"
-        "of the draw. SCENE may also be an ending, the id of a passage or response, or\n"
+        "of the draw. TARGET is a scene, an ending, a passage's or response's id, or\n"
         "FILE:LINE. A results file can stand for GAME: its games are played again.\n" ABOUT_GAME,
     .examples = "  sagasim why ferry scene_5Queen\n"
                 "  sagasim why ferry scene_5Queen --set rent=30 --chooser first\n"

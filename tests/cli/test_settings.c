@@ -221,7 +221,7 @@ static void a_target_is_not_met_by_faults(void **state G_GNUC_UNUSED) {
     g_autoptr(Ran) all =
         sagasim(scratch, "tune game -n 400 --vary brink=1..7 --target 'mean(pay) < 90'");
     assert_status(all, 1);
-    assert_contains(all->out, "400 of them ended in a fault");
+    assert_contains(all->out, "400 games stopped at a fault");
     g_autoptr(Ran) swept =
         sagasim(scratch, "sweep game -n 7 --vary brink=4,9 --measure 'mean(pay)'");
     assert_contains(swept->out, "Fault or limit");
