@@ -11,7 +11,7 @@ name: Hall
 # expect warnings[line=11].message has the passage "You shout." never comes up here, but may in the real game: this rests on the variable mood
 # expect warnings[line=13].message has nothing diverts to it
 # run: why game attic
-# expect text: nothing leads to "attic"
+# expect text: Nothing leads to "attic"
 # expect no text: not in the deck
 # run: why game story.ink:6 --json
 # expect verdict = "blocked"
