@@ -47,7 +47,7 @@ cp "$build"/libraries/sources/glib2.0/* "$root/source"
 for_notepad <"$here/relinking.txt" >"$root/source/Relinking.txt"
 tar -czf "$root/source/$name.tar.gz" --sort=name --owner=0 --group=0 --transform "s|^|$name/|S" \
     --exclude=__pycache__ --exclude='scenes/*.h5' --exclude='experiments/*.h5' \
-    .ci .clang-format .clang-tidy CHANGELOG.md LICENSE Makefile README.md \
+    .ci .clang-format .clang-tidy .github .gitignore CHANGELOG.md LICENSE Makefile README.md action.yml \
     analysis docs experiments model packaging scenes sim tests
 
 (cd "$work" && zip -q -r -X packed.zip "$name")
