@@ -68,7 +68,7 @@ static char *unlike(const char *what, const char *first, NamedResults one, const
 static char *option_in_words(const json_t *value) {
     if (json_is_string(value)) return g_strdup(json_string_value(value));
     if (json_is_integer(value) && json_integer_value(value))
-        return g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        return g_strdup_printf("%lld", json_integer_value(value));
     if (json_real_value(value) > 0) return g_strdup_printf("%.15g", json_real_value(value));
     if (!json_array_size(value)) return g_strdup("not given");
     char *list = json_dumps(value, 0), *words = g_strdup(list);

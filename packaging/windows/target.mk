@@ -6,6 +6,8 @@ INCLUDES = -I. -isystem $(LIBRARIES)/include
 LANGUAGE += -D_FILE_OFFSET_BITS=64 -DYAML_DECLARE_STATIC -DXML_STATIC
 # Windows aligns the stack to 16 bytes only, yet GCC spills AVX registers as if it were to 32.
 LANGUAGE += -Wa,-muse-unaligned-vector-move
+# MinGW's isnan and isfinite draw this warning at every use. The other systems' builds keep it.
+WARNINGS += -Wno-float-conversion
 LIBS = -L$(LIBRARIES)/lib -lglib-2.0 -lpcre2-8 -lintl -ljansson -lyaml -lexpat -ldeflate \
        -lhdf5_hl -lhdf5 -lz -lws2_32 -lwinmm -lole32 -luuid -lshlwapi -lshell32 -lpsapi
 # Every thread reserves this stack: twice what Linux gives, since frames are larger here.

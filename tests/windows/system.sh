@@ -56,8 +56,10 @@ let_go() { exec 3>&- && wait $holder; }
 
 # Names in any script, and output with LF line ends.
 gives 0 run "$game" -n 100 -o 結果.h5
-grep -q 結果.h5 out said || fail "the output's name was mangled"
+[ -s 結果.h5 ] || fail "the output has another name"
 ! grep -q "$(printf '\r')" out said || fail "a line ends in CR LF"
+gives 2 show 不在.h5
+says 不在.h5
 printf '1\r\nq\r\n' | gives 0 play "$game"
 [ ! -s said ] || fail "play did not take its answers"
 
