@@ -73,7 +73,7 @@ static void fill(const Comparing *c, Figure *figure, int side, int32_t hits, int
     if (hits >= 0) figure->first[side] = tally->first_game[hits];
 }
 
-static void add(Comparing *c, const Figure *figure) {
+void compare_add_figure(Comparing *c, const Figure *figure) {
     if (isfinite(group_mean(&figure->sums[OLD])) && isfinite(group_mean(&figure->sums[NEW])))
         g_array_append_vals(c->figures, figure, 1);
 }
@@ -126,11 +126,11 @@ static void add_scene(Comparing *c, int32_t old, int32_t new) {
         fill(c, &seen, side, counter, PER_GAME);
         fill(c, &runs, side, counter, PER_GAME);
     }
-    add(c, &seen);
+    compare_add_figure(c, &seen);
     /* A built-in world's own scripts run by the calendar, and would only echo a game's length. */
     enum { CLOCKWORK = ITEM_HIDDEN | ITEM_BUILT_IN };
     bool clockwork = new >= 0 && (item_of(c, NEW, ITEM_SCENE, new)->flags & CLOCKWORK) == CLOCKWORK;
-    if (!clockwork && !same_hits(&seen, &runs)) add(c, &runs);
+    if (!clockwork && !same_hits(&seen, &runs)) compare_add_figure(c, &runs);
     if (old < 0 || new < 0)
         list_scene(c, old < 0 ? c->comparison->added : c->comparison->removed, &seen, "");
     else if (c->matching->renamed[new])
@@ -226,12 +226,12 @@ static void add_response(Comparing *c, GHashTable *known, int32_t old, int32_t n
     Figure figure;
     if (figure_in_holder(c, ASPECT_OFFERED, ITEM_RESPONSE, index, &figure) &&
         (tells_more(known, &figure, false) || old < 0 || new < 0))
-        add(c, &figure);
+        compare_add_figure(c, &figure);
     if (old < 0 || new < 0) return;
     figure = figure_of_trials(c, ASPECT_RESPONSE, ITEM_RESPONSE, index, RESPONSE_CHOSEN,
                               RESPONSE_OFFERED);
     tells_more(known, &figure, false);
-    add(c, &figure);
+    compare_add_figure(c, &figure);
 }
 
 static void bytes_free(gpointer bytes) { g_bytes_unref(bytes); }
@@ -245,7 +245,7 @@ static void add_contents(Comparing *c) {
         Figure test = figure_of_trials(c, ASPECT_TEST, ITEM_TEST, index, TEST_WON, TEST_TRIED);
         tells_more(known, &test, false);
         tells_more(known, &test, true);
-        add(c, &test);
+        compare_add_figure(c, &test);
     }
     for (int32_t is = 0; is < count_of(c, NEW, ITEM_RESPONSE); is++)
         add_response(c, known, c->matching->old_of[ITEM_RESPONSE][is], is);
@@ -256,7 +256,7 @@ static void add_contents(Comparing *c) {
         Figure passage;
         if (index[OLD] >= 0 && figure_in_holder(c, ASPECT_PASSAGE, ITEM_PASSAGE, index, &passage) &&
             tells_more(known, &passage, false))
-            add(c, &passage);
+            compare_add_figure(c, &passage);
     }
 }
 
@@ -273,7 +273,7 @@ static void add_signal(Comparing *c, int32_t old, int32_t new) {
     figure.change.name = is_epilogue ? keep(c, signal->text) : figure.change.id;
     for (int side = 0; side < SIDES; side++)
         fill(c, &figure, side, counter_of(c, side, ITEM_SIGNAL, index[side], 0), PER_GAME);
-    add(c, &figure);
+    compare_add_figure(c, &figure);
 }
 
 /* The host knows a signal by its name, so one that is renamed has gone, and another has come. A
@@ -435,7 +435,7 @@ static void add_cell(Comparing *c, Aspect measure, Figure mean, const CellOf cel
     double shift = fabs(group_mean(&mean.sums[NEW]) - group_mean(&mean.sums[OLD]));
     mean.step = fmin(most / unit - least / unit, farthest + shift) / games;
     spread.step = farthest * farthest / games;
-    add(c, measure == ASPECT_MEAN ? &mean : &spread);
+    compare_add_figure(c, measure == ASPECT_MEAN ? &mean : &spread);
 }
 
 static double share_left(const Results *results, int32_t point, int32_t tracked) {

@@ -35,6 +35,8 @@ typedef struct {
     GArray *figures; /* of Figure. Those that make one change between them are neighbours */
 } Comparing;
 
+/* Leaves out a figure that either side has no value for. */
+void compare_add_figure(Comparing *c, const Figure *figure);
 /* Also lists the scenes and faults that came and went. */
 void compare_gather(Comparing *comparing);
 /* Steps two rows on until they are of one game. False at the end. */

@@ -8,12 +8,6 @@
 /* A spread between groups says little when most of them are empty. */
 enum { FEWEST_GAMES = TALLY_GROUPS };
 
-static double total(const double *groups) {
-    double sum = 0;
-    for (int group = 0; group < TALLY_GROUPS; group++) sum += groups[group];
-    return sum;
-}
-
 static bool are_alike(const Comparing *c) {
     const GenerationTally *old = c->results[OLD]->tally->generations;
     const GenerationTally *new = c->results[NEW]->tally->generations;
@@ -23,7 +17,7 @@ static bool are_alike(const Comparing *c) {
 static double fewer_games(const Comparing *c, int32_t generation) {
     GroupSums old = generation_reach_sums(c->results[OLD], generation);
     GroupSums new = generation_reach_sums(c->results[NEW], generation);
-    return fmin(total(old.sum), total(new.sum));
+    return fmin(group_total(old.sum), group_total(new.sum));
 }
 
 /* How many generations enough games reached in both batches. */
@@ -50,11 +44,6 @@ static Figure figure_at(const Comparing *c, Aspect measure, const char *name, in
                     .first = {NO_GAME, NO_GAME}};
 }
 
-static void add(Comparing *c, const Figure *figure) {
-    if (isfinite(group_mean(&figure->sums[OLD])) && isfinite(group_mean(&figure->sums[NEW])))
-        g_array_append_vals(c->figures, figure, 1);
-}
-
 static void add_value(Comparing *c, Figure figure, int32_t generation, const int32_t value[SIDES]) {
     double least = HUGE_VAL, most = -HUGE_VAL, games = HUGE_VAL;
     for (int side = 0; side < SIDES; side++) {
@@ -68,7 +57,7 @@ static void add_value(Comparing *c, Figure figure, int32_t generation, const int
     /* A value that is the same in every game could differ only by rounding. */
     if (games == 0 || least == most) return;
     figure.step = (most - least) / games;
-    add(c, &figure);
+    compare_add_figure(c, &figure);
 }
 
 void compare_tracked_by_generation(Comparing *c, const int32_t index[SIDES]) {
@@ -90,7 +79,7 @@ static void add_reach(Comparing *c) {
         for (int side = 0; side < SIDES; side++)
             figure.sums[side] = generation_reach_sums(c->results[side], generation);
         figure.step = 1 / fewer_games(c, 0);
-        add(c, &figure);
+        compare_add_figure(c, &figure);
     }
 }
 
@@ -99,7 +88,7 @@ static void add_fresh(Comparing *c, int32_t generation) {
     for (int side = 0; side < SIDES; side++)
         figure.sums[side] = generation_fresh_sums(c->results[side], generation);
     figure.step = 1 / fewer_games(c, generation);
-    add(c, &figure);
+    compare_add_figure(c, &figure);
 }
 
 static void add_scene(Comparing *c, const int32_t index[SIDES], int32_t generations) {
@@ -115,7 +104,7 @@ static void add_scene(Comparing *c, const int32_t index[SIDES], int32_t generati
         for (int side = 0; side < SIDES; side++)
             figure.sums[side] = generation_scene_sums(c->results[side], generation, index[side]);
         figure.step = 1 / fewer_games(c, generation);
-        add(c, &figure);
+        compare_add_figure(c, &figure);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "analysis/fit/fit_answer.h"
 
 #include "analysis/show/wording.h"
+#include "analysis/stats/odds.h"
 #include "model/util/text.h"
 
 #include <math.h>
@@ -40,12 +41,6 @@ static const char *scene_of(const Fit *fit, const Item *response) {
     return response->scene < 0 ? "" : catalog_item(fit->catalog, ITEM_SCENE, response->scene)->id;
 }
 
-static void add_estimate(Table *table, Estimate estimate) {
-    table_add_number(table, estimate.value);
-    table_add_number(table, estimate.low);
-    table_add_number(table, estimate.high);
-}
-
 /* The response that this persona most prefers to what the others make of it, among those that were
  * often enough on offer to tell. */
 static const char *trait_of(const Fit *fit, int32_t persona) {
@@ -72,7 +67,7 @@ static Table *personas_table(const Fit *fit) {
     Table *table = table_new(COLUMNS);
     for (int32_t k = 0; k < fit->mixture->count; k++) {
         table_add_text(table, persona_name(k).text);
-        add_estimate(table, fit->shares[k]);
+        table_add_estimate(table, fit->shares[k]);
         table_add_text(table, trait_of(fit, k));
     }
     return table;
@@ -89,7 +84,7 @@ static Table *scenes_table(const Fit *fit) {
         const Item *scene = catalog_item(fit->catalog, ITEM_SCENE, i);
         if (scene->flags & ITEM_HIDDEN) continue;
         table_add_text(table, scene->id);
-        add_estimate(table, fit->scenes[i]);
+        table_add_estimate(table, fit->scenes[i]);
     }
     return table;
 }

@@ -176,11 +176,3 @@ GPtrArray *pictures_draw(const GPtrArray *pictures, ImageFormat format, GError *
     if (cause) g_set_error_literal(error, SAGASIM_ERROR, FAILURE_SYSTEM, cause->message);
     return images;
 }
-
-GString *picture_draw(const Picture *picture, ImageFormat format, GError **error) {
-    g_autoptr(Picture) copy = picture_copy(picture);
-    g_autoptr(GPtrArray) one = g_ptr_array_new();
-    g_ptr_array_add(one, copy);
-    g_autoptr(GPtrArray) images = pictures_draw(one, format, error);
-    return images ? g_ptr_array_steal_index(images, 0) : NULL;
-}

@@ -29,7 +29,6 @@ void picture_amend(Picture *picture, const char *format, ...) G_GNUC_PRINTF(2, 3
 
 typedef enum { IMAGE_PNG, IMAGE_SVG } ImageFormat;
 
-/* The image's bytes; an SVG is text. Fails with FAILURE_SYSTEM. */
-GString *picture_draw(const Picture *picture, ImageFormat format, GError **error);
-/* The same for an array of Picture, in one run of gnuplot. The array owns a GString for each. */
+/* Draws an array of Picture in one run of gnuplot. The result owns a GString of each image's bytes;
+ * an SVG is text. Fails with FAILURE_SYSTEM. */
 GPtrArray *pictures_draw(const GPtrArray *pictures, ImageFormat format, GError **error);

@@ -210,8 +210,8 @@ static json_t *column_to_json(const Table *table, const PageColumn *column) {
                        : column->shown == SHOWN_PLACE
                            ? "place"
                            : TYPES[table->columns[table_column(table, column->key)].type];
-    json_t *json =
-        json_pack("{ss ss so}", "heading", column->heading, "type", type, "values", values);
+    json_t *json = json_pack("{ss ss ss so}", "key", column->key, "heading", column->heading,
+                             "type", type, "values", values);
     if (column->shown == SHOWN_PLACE)
         json_object_set_new(json, "lines", column_values(table, "line", ""));
     if (column->shown == SHOWN_INTERVAL) {

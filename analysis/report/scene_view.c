@@ -3,6 +3,7 @@
  * page's own tables. */
 #include "analysis/report/scene_view.h"
 
+#include "analysis/report/scenes_as_written.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/wording.h"
 #include "analysis/stats/figures.h"
@@ -32,12 +33,6 @@ static json_t *scene_at(const SceneViews *views, int32_t scene) {
     return scene < 0 ? NULL : json_array_get(views->scenes, (size_t)scene);
 }
 
-/* Takes over `entry`, and drops it if there is no scene. */
-static void append(json_t *scene, const char *list, json_t *entry) {
-    if (scene && !json_object_get(scene, list)) json_object_set_new(scene, list, json_array());
-    json_array_append_new(json_object_get(scene, list), entry);
-}
-
 static void add_scenes(const SceneViews *views, int replays) {
     g_autoptr(Table) table = figures_scenes(views->results, replays);
     for (int row = 0; row < table_rows(table); row++) {
@@ -58,10 +53,10 @@ static void add_generations(const SceneViews *views) {
     for (int row = 0; row < table_rows(table); row++) {
         json_t *scene = scene_at(views, row % views->results->tally->scene_count);
         if (json_number_value(json_object_get(scene, "p_seen")) == 0) continue;
-        append(scene, "generations",
-               json_pack("[ooo]", number_to_json(table_number(table, row, "p_seen")),
-                         number_to_json(table_number(table, row, "p_seen_low")),
-                         number_to_json(table_number(table, row, "p_seen_high"))));
+        scene_entry_append(scene, "generations",
+                           json_pack("[ooo]", number_to_json(table_number(table, row, "p_seen")),
+                                     number_to_json(table_number(table, row, "p_seen_low")),
+                                     number_to_json(table_number(table, row, "p_seen_high"))));
     }
 }
 
@@ -72,7 +67,7 @@ static void add_outcomes(const SceneViews *views) {
         const char *kind = table_text(table, row, "kind");
         bool is_ending = g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_ENDING]);
         if (table_number(table, row, "games") == 0) continue;
-        append(
+        scene_entry_append(
             json_object_get(views->by_name, table_text(table, row, is_ending ? "name" : "scene")),
             is_ending ? "endings" : "stops",
             pick(
@@ -87,12 +82,13 @@ static void add_mistakes(const SceneViews *views) {
     for (int row = 0; row < table_rows(table); row++) {
         const Item *item = catalog_item(catalog, ITEM_MISTAKE, row);
         if (!(item->flags & ITEM_IN_PLAY))
-            append(scene_at(views, item->scene), "mistakes",
-                   pick(table, row, KEYS("name", "file", "line")));
+            scene_entry_append(scene_at(views, item->scene), "mistakes",
+                               pick(table, row, KEYS("name", "file", "line")));
         else if (table_number(table, row, "games_seen") > 0)
-            append(scene_at(views, item->scene), "mistakes",
-                   pick(table, row,
-                        KEYS("name", "p_seen", "p_seen_low", "p_seen_high", "file", "line")));
+            scene_entry_append(
+                scene_at(views, item->scene), "mistakes",
+                pick(table, row,
+                     KEYS("name", "p_seen", "p_seen_low", "p_seen_high", "file", "line")));
     }
 }
 
@@ -105,9 +101,9 @@ static json_t *signals_to_json(const SceneViews *views, bool are_placed) {
             signals, pick(table, row, KEYS("kind", "name", "p_seen", "p_seen_low", "p_seen_high")));
         if (are_placed) continue;
         const Item *item = catalog_item(views->results->catalog, ITEM_SIGNAL, row);
-        append(scene_at(views, item->scene), "signals",
-               json_pack("{si so si}", "signal", row, "file", json_from_bytes(item->file), "line",
-                         item->line));
+        scene_entry_append(scene_at(views, item->scene), "signals",
+                           json_pack("{si so si}", "signal", row, "file",
+                                     json_from_bytes(item->file), "line", item->line));
     }
     return signals;
 }
@@ -157,9 +153,9 @@ static void add_reasons(const SceneViews *views, const Reasons *reasons) {
         json_t *scene = scene_at(views, target_item(views->results->catalog, target)->scene);
         if (json_number_value(json_object_get(scene, "p_seen")) == 0) continue;
         bool is_response = target.kind == TARGET_RESPONSE;
-        append(scene, is_response ? "unoffered" : "unread",
-               json_pack("[io]", is_response ? rows[target.item] : target.item,
-                         json_from_bytes(reason->text)));
+        scene_entry_append(scene, is_response ? "unoffered" : "unread",
+                           json_pack("[io]", is_response ? rows[target.item] : target.item,
+                                     json_from_bytes(reason->text)));
     }
 }
 
@@ -178,11 +174,12 @@ static json_t *links_to_json(const GArray *links) {
 static void add_flows(const SceneViews *views, const GArray *flows) {
     for (guint i = 0; flows && i < flows->len; i++) {
         const SceneFlow *flow = &g_array_index(flows, SceneFlow, i);
-        append(scene_at(views, flow->scene), "flows",
-               json_pack("{so so so si so so}", "variable", json_from_bytes(flow->variable),
-                         "label", json_from_bytes(flow->label ? flow->label : ""), "file",
-                         json_from_bytes(flow->file ? flow->file : ""), "line", flow->line, "gain",
-                         number_to_json(flow->gain), "loss", number_to_json(flow->loss)));
+        scene_entry_append(
+            scene_at(views, flow->scene), "flows",
+            json_pack("{so so so si so so}", "variable", json_from_bytes(flow->variable), "label",
+                      json_from_bytes(flow->label ? flow->label : ""), "file",
+                      json_from_bytes(flow->file ? flow->file : ""), "line", flow->line, "gain",
+                      number_to_json(flow->gain), "loss", number_to_json(flow->loss)));
     }
 }
 

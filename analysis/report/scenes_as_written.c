@@ -18,8 +18,8 @@ static json_t *condition_to_json(const StoryGraph *graph, int32_t condition) {
     return at_place(json_pack("{so}", "text", json_from_bytes(root->text)), root->origin);
 }
 
-static void append(json_t *scene, const char *list, json_t *entry) {
-    if (!json_object_get(scene, list)) json_object_set_new(scene, list, json_array());
+void scene_entry_append(json_t *scene, const char *list, json_t *entry) {
+    if (scene && !json_object_get(scene, list)) json_object_set_new(scene, list, json_array());
     json_array_append_new(json_object_get(scene, list), entry);
 }
 
@@ -74,14 +74,15 @@ json_t *scenes_as_written(const Program *program) {
         if (link->kind == LINK_RESPONSE && link->item >= 0) responses[link->item] = link;
     for (const StoryLink *link = graph->links; link < end; link++) {
         if (link->kind == LINK_SIGNAL && link->origin.scene >= 0)
-            append(json_array_get(scenes, (size_t)link->origin.scene), "signals",
-                   at_place(json_pack("{si}", "signal", link->item), link->origin));
+            scene_entry_append(json_array_get(scenes, (size_t)link->origin.scene), "signals",
+                               at_place(json_pack("{si}", "signal", link->item), link->origin));
         if (!leads_to_scene(link)) continue;
         json_auto_t *needs = needs_of(graph, link, responses);
         if (json_array_size(needs))
-            append(json_array_get(scenes, (size_t)link->item), "ways",
-                   at_place(json_pack("{si sO}", "from", link->origin.scene, "needs", needs),
-                            link->origin));
+            scene_entry_append(
+                json_array_get(scenes, (size_t)link->item), "ways",
+                at_place(json_pack("{si sO}", "from", link->origin.scene, "needs", needs),
+                         link->origin));
     }
     return scenes;
 }

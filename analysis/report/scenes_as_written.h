@@ -14,3 +14,7 @@
  *                       a test has `is_test` too, and its text ends in "is won"
  *   signals             the places where it tells its host something: `signal`, in the catalog */
 json_t *scenes_as_written(const Program *program);
+
+/* Adds to one of the lists in a scene's object, which it makes if need be. It takes over `entry`,
+ * and drops it if `scene` is NULL. */
+void scene_entry_append(json_t *scene, const char *list, json_t *entry);

@@ -21,8 +21,7 @@ static const Column COLUMNS[] = {
 static void add_way(Table *table, const Results *results, const Outcome *outcome,
                     const TrailCount *count) {
     int32_t scene = count->trail.scenes[outcome->trails->fork] - 1;
-    uint64_t games = 0;
-    for (int group = 0; group < TALLY_GROUPS; group++) games += count->games[group];
+    uint64_t games = sum_of_groups(count->games);
     table_add_text(table, outcome->name);
     table_add_text(table, scene < 0 ? "(no other scene)"
                                     : catalog_item(results->catalog, ITEM_SCENE, scene)->id);

@@ -2,6 +2,8 @@
  * 100% never prints as one. */
 #pragma once
 
+#include "model/util/text.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -18,9 +20,6 @@ Words say_number(double number);  /* 0.0123, 12.3, 1,234 */
 Words say_exactly(double number); /* 0.0123456, 1,234: for a value that is held against a bound */
 Words say_share(double share);    /* 12.3%, 0.042%, >99.99% */
 Words say_odds(double share);     /* 1 in 340, 2 in 3, always, never */
-
-/* "s", or nothing after a count of one. */
-static inline const char *plural(double count) { return count == 1 ? "" : "s"; }
 
 /* A name in brackets is ours, for a place that the author left unnamed. Nobody misses such an
  * ending. */

@@ -44,12 +44,6 @@ GroupSums generation_fresh_sums(const Results *results, int32_t generation) {
     return sums;
 }
 
-static double total(const double *groups) {
-    double sum = 0;
-    for (int group = 0; group < TALLY_GROUPS; group++) sum += groups[group];
-    return sum;
-}
-
 /* `games` is how many held the trials. */
 static Estimate share_of(const Results *results, GroupSums sums, double games) {
     Ratio ratio = {.games = (uint64_t)ceil(games / results->options->career)};
@@ -109,13 +103,13 @@ Table *figures_generations(const Results *results) {
         table_set_heading(table, "years", g_str_equal(unit, "turn") ? "Turns" : "Choices");
     for (int32_t generation = 0; generation < generations_reached(results); generation++) {
         GroupSums reach = generation_reach_sums(results, generation);
-        double games = total(reach.sum);
+        double games = group_total(reach.sum);
         table_add_number(table, generation + 1);
         table_add_number(table, games);
-        table_add_estimate(table, share_of(results, reach, total(reach.count)));
+        table_add_estimate(table, share_of(results, reach, group_total(reach.count)));
         table_add_estimate(table, generation_value(results, generation, GENERATION_LENGTH).mean);
         GroupSums fresh = generation_fresh_sums(results, generation);
-        table_add_estimate(table, share_of(results, fresh, fmin(games, total(fresh.count))));
+        table_add_estimate(table, share_of(results, fresh, fmin(games, group_total(fresh.count))));
     }
     return table;
 }
@@ -130,8 +124,8 @@ Table *figures_generation_scenes(const Results *results) {
         for (int32_t scene = 0; scene < results->tally->scene_count; scene++) {
             GroupSums sums = generation_scene_sums(results, generation, scene);
             table_add_text(table, catalog_item(results->catalog, ITEM_SCENE, scene)->id);
-            table_add_number(table, total(sums.sum));
-            table_add_estimate(table, share_of(results, sums, total(sums.count)));
+            table_add_number(table, group_total(sums.sum));
+            table_add_estimate(table, share_of(results, sums, group_total(sums.count)));
         }
     }
     return table;

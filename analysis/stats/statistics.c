@@ -307,18 +307,20 @@ Difference difference_of_pairs(double gained, double lost, double pairs, double 
         could_miss(differing / (pairs * pairs), 1 / pairs, -normal_quantile(tail), tail)};
 }
 
-static double total_of(const double values[TALLY_GROUPS]) {
+double group_total(const double values[TALLY_GROUPS]) {
     double total = 0;
     for (int group = 0; group < TALLY_GROUPS; group++) total += values[group];
     return total;
 }
 
-double group_mean(const GroupSums *sums) { return total_of(sums->sum) / total_of(sums->count); }
+double group_mean(const GroupSums *sums) {
+    return group_total(sums->sum) / group_total(sums->count);
+}
 
 /* Fills in each group's residual, as its contribution to the mean. Returns the number of groups
  * that are not empty. */
 static double group_pulls(const GroupSums *sums, double pulls[TALLY_GROUPS]) {
-    double mean = group_mean(sums), count = total_of(sums->count), groups = 0;
+    double mean = group_mean(sums), count = group_total(sums->count), groups = 0;
     for (int group = 0; group < TALLY_GROUPS; group++) {
         pulls[group] = (sums->sum[group] - mean * sums->count[group]) / count;
         groups += sums->count[group] > 0;

@@ -45,6 +45,8 @@ typedef struct {
     double sum[TALLY_GROUPS], count[TALLY_GROUPS];
 } GroupSums;
 
+double group_total(const double values[TALLY_GROUPS]);
+
 /* Student's interval, from the spread between groups. A single group has no bounds. */
 Estimate estimate_group_mean(const GroupSums *sums);
 

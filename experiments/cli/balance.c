@@ -46,16 +46,8 @@ static GPtrArray *texts_of(const Arguments *arguments, const Flag *flag) {
     return texts;
 }
 
-static char *without_case_or_space(const char *text) {
-    char *folded = text_fold(text), *end = folded;
-    for (const char *at = folded; *at; at++)
-        if (!g_ascii_isspace(*at)) *end++ = *at;
-    *end = '\0';
-    return folded;
-}
-
 static bool same_goal(const char *one, const char *other) {
-    g_autofree char *a = without_case_or_space(one), *b = without_case_or_space(other);
+    g_autofree char *a = text_fold_tight(one), *b = text_fold_tight(other);
     return g_str_equal(a, b);
 }
 
@@ -91,7 +83,7 @@ static bool set_goals(Balance *balance, const Program *program, const Arguments 
     if (program->goal_count > MOST_GOALS)
         return fail_input(error, "at most %d goals can be judged at once", MOST_GOALS);
     for (int32_t i = 0; i < program->goal_count; i++) {
-        g_autofree char *folded = without_case_or_space(program->goals[i].text);
+        g_autofree char *folded = text_fold_tight(program->goals[i].text);
         balance->goals[i] = (WorthGoal){.text = program->goals[i].text,
                                         .is_about_endings = strstr(folded, "ending(") != NULL,
                                         .tolerance = program->goals[i].tolerance};

@@ -223,9 +223,7 @@ uint64_t measure_games(const Measure *measure, const Results *results) {
         return tally_count(results->tally, measure->index + RESPONSE_OFFERED).games;
     if (!has_gauge(measure) && measure->gauge.generation) {
         GroupSums reached = generation_reach_sums(results, measure->gauge.generation - 1);
-        double games = 0;
-        for (int group = 0; group < TALLY_GROUPS; group++) games += reached.sum[group];
-        return (uint64_t)games;
+        return (uint64_t)group_total(reached.sum);
     }
     if (!has_gauge(measure)) return tally_games(results->tally);
     return tally_moments(results->tally, cell_of(measure, results)).count;

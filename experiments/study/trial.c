@@ -201,8 +201,7 @@ static uint64_t games_ending_in(const Tally *tally, OutcomeKind kind) {
     uint64_t games = 0;
     for (guint i = 0; i < tally->outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(tally->outcomes, Outcome, i);
-        if (outcome->kind != kind) continue;
-        for (int group = 0; group < TALLY_GROUPS; group++) games += outcome->games[group];
+        if (outcome->kind == kind) games += outcome_games(outcome);
     }
     return games;
 }

@@ -82,10 +82,6 @@ void eligibility_add_wins(Eligibility *eligibility, int32_t winner, uint64_t dra
     *wins += draws;
 }
 
-static void add_groups(uint64_t *into, const uint64_t *from) {
-    for (int group = 0; group < TALLY_GROUPS; group++) into[group] += from[group];
-}
-
 static void merge_part(PartRecord *into, const PartRecord *from) {
     add_groups(into->asked, from->asked);
     add_groups(into->held, from->held);

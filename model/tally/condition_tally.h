@@ -80,9 +80,3 @@ static inline void near_miss_offer(NearMiss *nearest, NearMiss other) {
     if (other.gap < nearest->gap || (other.gap == nearest->gap && other.game < nearest->game))
         *nearest = other;
 }
-
-static inline uint64_t sum_of_groups(const uint64_t counts[TALLY_GROUPS]) {
-    uint64_t sum = 0;
-    for (int group = 0; group < TALLY_GROUPS; group++) sum += counts[group];
-    return sum;
-}

@@ -218,11 +218,7 @@ Moments tally_moments(const Tally *tally, int32_t cell) {
     return moments_total(parts, TALLY_GROUPS);
 }
 
-uint64_t outcome_games(const Outcome *outcome) {
-    uint64_t games = 0;
-    for (int i = 0; i < TALLY_GROUPS; i++) games += outcome->games[i];
-    return games;
-}
+uint64_t outcome_games(const Outcome *outcome) { return sum_of_groups(outcome->games); }
 
 Rows *rows_new(const Catalog *catalog, int32_t room) {
     Rows *rows = g_new0(Rows, 1);

@@ -14,6 +14,16 @@
 
 enum { TALLY_GROUPS = 32 };
 
+static inline uint64_t sum_of_groups(const uint64_t counts[TALLY_GROUPS]) {
+    uint64_t sum = 0;
+    for (int group = 0; group < TALLY_GROUPS; group++) sum += counts[group];
+    return sum;
+}
+
+static inline void add_groups(uint64_t into[TALLY_GROUPS], const uint64_t from[TALLY_GROUPS]) {
+    for (int group = 0; group < TALLY_GROUPS; group++) into[group] += from[group];
+}
+
 typedef struct {
     uint64_t times;
     uint64_t games; /* in which it happened at least once */

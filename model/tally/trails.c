@@ -3,6 +3,8 @@
  * has at most one count for each scene. */
 #include "model/tally/trails.h"
 
+#include "model/tally/tally.h"
+
 void trails_free(Trails *trails) {
     if (!trails) return;
     g_array_unref(trails->counts);
@@ -17,14 +19,10 @@ static void cut_after(SceneTrail *trail, int32_t place) {
     while (++place < TRAIL_LENGTH) trail->scenes[place] = 0;
 }
 
-static void add_games(uint64_t *into, const uint64_t *games) {
-    for (int group = 0; group < TALLY_GROUPS; group++) into[group] += games[group];
-}
-
 static void move_fork(Trails *trails, int32_t place) {
     TrailCount *all = count_at(trails, 0);
     for (guint i = 1; i < trails->counts->len; i++)
-        add_games(all->games, count_at(trails, i)->games);
+        add_groups(all->games, count_at(trails, i)->games);
     cut_after(&all->trail, place);
     g_array_set_size(trails->counts, 1);
     trails->fork = place;
@@ -54,7 +52,7 @@ uint64_t *trails_counts(Outcome *outcome, const SceneTrail *trail) {
 void trails_merge(Outcome *into, const Outcome *from) {
     for (guint i = 0; from->trails && i < from->trails->counts->len; i++) {
         const TrailCount *count = count_at(from->trails, i);
-        add_games(trails_counts(into, &count->trail), count->games);
+        add_groups(trails_counts(into, &count->trail), count->games);
     }
 }
 

@@ -45,6 +45,12 @@ int32_t sources_find(const Sources *sources, const char *name) {
     return -1;
 }
 
+bool sources_mark(Sources *sources, const char *mark) {
+    if (sources_find(sources, mark) >= 0) return true;
+    if (!sources->closed) sources_add(sources, SOURCE_WORLD, mark, mark, "");
+    return !sources->closed;
+}
+
 char *sources_line(const Sources *sources, Place place) {
     if (place.file < 0 || place.line < 1) return NULL;
     Source *source = sources_at(sources, place.file);

@@ -51,6 +51,11 @@ Source *sources_at(const Sources *sources, int32_t file);
 /* The index of the stored file with that name, or -1. */
 int32_t sources_find(const Sources *sources, const char *name);
 
+/* Whether a rule applies that results stored before it must replay without. A game that is read
+ * from the disk gains an empty file named `mark`, which is stored with its others; stored sources
+ * either have that file or do not. */
+bool sources_mark(Sources *sources, const char *mark);
+
 /* A copy of one line without its end, or NULL if there is no such line. */
 char *sources_line(const Sources *sources, Place place);
 

@@ -16,6 +16,19 @@ bool text_same_name(const char *one, const char *other) {
     return g_str_equal(folded, other_folded);
 }
 
+char *text_fold_tight(const char *name) {
+    char *folded = text_fold(name), *end = folded;
+    for (const char *at = folded; *at; at++)
+        if (!g_ascii_isspace(*at)) *end++ = *at;
+    *end = '\0';
+    return folded;
+}
+
+bool text_ends_in(const char *text, const char *ending) {
+    size_t length = strlen(text), tail = strlen(ending);
+    return length >= tail && g_ascii_strcasecmp(text + length - tail, ending) == 0;
+}
+
 static gboolean reorders_text(gunichar c) {
     return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }

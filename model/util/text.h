@@ -10,6 +10,14 @@
 char *text_fold(const char *name);
 bool text_same_name(const char *one, const char *other);
 
+/* As text_fold, and without white space. */
+char *text_fold_tight(const char *name);
+/* Whether it ends so, whatever the case of ASCII letters. */
+bool text_ends_in(const char *text, const char *ending);
+
+/* "s", or nothing after a count of one. */
+static inline const char *plural(double count) { return count == 1 ? "" : "s"; }
+
 /* A copy that cannot send control codes to a terminal. Tabs and line ends become spaces. */
 char *text_printable(const char *text);
 

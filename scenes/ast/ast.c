@@ -19,7 +19,6 @@ Ast *ast_new(Sources *sources, const Options *options, Manifest *manifest, Arena
                  .scripts_end = &ast->scripts,
                  .variables_end = &ast->variables,
                  .variable_names = g_hash_table_new(g_str_hash, g_str_equal),
-                 .marked_up = g_hash_table_new(NULL, NULL),
                  .assumption_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (AssumptionEntry *entry = manifest->assumptions; entry; entry = entry->next)
         g_hash_table_insert(ast->assumption_names, assumption_key(entry->name.text), entry);
@@ -29,7 +28,6 @@ Ast *ast_new(Sources *sources, const Options *options, Manifest *manifest, Arena
 void ast_free(Ast *ast) {
     g_hash_table_unref(ast->variable_names);
     g_hash_table_unref(ast->assumption_names);
-    g_hash_table_unref(ast->marked_up);
 }
 
 const char *ast_stem(Ast *ast, int32_t file) {

@@ -67,9 +67,8 @@ typedef struct {
 
     Script *scripts, **scripts_end;
     Variable *variables, **variables_end;
-    Variable *constants;   /* numbers that the reader lets --set change, and that take no slot */
-    Variable *formulas;    /* names that users can write in place of the expressions in `start` */
-    GHashTable *marked_up; /* prose_markup.h */
+    Variable *constants; /* numbers that the reader lets --set change, and that take no slot */
+    Variable *formulas;  /* names that users can write in place of the expressions in `start` */
     GHashTable *variable_names, *assumption_names;
 } Ast;
 

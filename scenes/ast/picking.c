@@ -11,12 +11,7 @@
 /* With `next` and no deck, a game lasts until the story names no scene, or for this long. */
 enum { TURNS_WITHOUT_A_DECK = 1000 };
 
-bool picking_applies(const Ast *ast) {
-    static const char MARK[] = "manifest:host";
-    if (sources_find(ast->sources, MARK) >= 0) return true;
-    if (!ast->sources->closed) sources_add(ast->sources, SOURCE_WORLD, MARK, MARK, "");
-    return !ast->sources->closed;
-}
+bool picking_applies(const Ast *ast) { return sources_mark(ast->sources, "manifest:host"); }
 
 const AssumptionEntry *picking_written(const Ast *ast, const char *variable) {
     if (!ast->manifest->assumptions) return NULL;
@@ -38,13 +33,7 @@ int32_t picking_visit_count(const Ast *ast, const Entry *visit) {
 }
 
 /* A tag without its sign, letter case or spacing. The caller frees it. */
-static char *tag_key(const char *tag) {
-    char *key = text_fold(tag + strspn(tag, "#@ ")), *to = key;
-    for (const char *from = key; *from; from++)
-        if (!g_ascii_isspace(*from)) *to++ = *from;
-    *to = '\0';
-    return key;
-}
+static char *tag_key(const char *tag) { return text_fold_tight(tag + strspn(tag, "#@ ")); }
 
 /* "#place" also matches "#place: inn", though not "#place: false". */
 static bool has_tag(const PickableScene *scene, const char *pattern) {

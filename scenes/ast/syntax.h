@@ -42,7 +42,9 @@ struct Prose {
     const char *source; /* as written, trimmed except in a string or an arm */
     Place place;
     Piece *pieces;
-    Prose *next; /* among a variant's arms */
+    Prose *next;         /* among a variant's arms */
+    bool has_markup;     /* its markup and speaker are resolved as it is told */
+    const char *line_id; /* of a line with markup, or NULL */
 };
 
 typedef enum {

@@ -153,6 +153,12 @@ Stmt *tree_add(Ast *ast, StmtList *block, StmtKind kind, Place place) {
     return block->last = stmt;
 }
 
+void tree_append(StmtList *block, StmtList more) {
+    if (!more.first) return;
+    *(block->last ? &block->last->next : &block->first) = more.first;
+    block->last = more.last;
+}
+
 static Stmt *add_prose(Ast *ast, StmtList *block, StmtKind kind, Prose *prose) {
     Stmt *stmt = tree_add(ast, block, kind, prose->place);
     stmt->prose = prose;

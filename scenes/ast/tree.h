@@ -40,6 +40,8 @@ typedef struct {
 } StmtList;
 
 Stmt *tree_add(Ast *ast, StmtList *block, StmtKind kind, Place place);
+/* Moves the statements of `more` to the end of the block. */
+void tree_append(StmtList *block, StmtList more);
 /* A counted line of text. `speaker` may be NULL. */
 Stmt *tree_say(Ast *ast, StmtList *block, Expr *speaker, Prose *prose);
 /* Only transcripts show it, as [kind: prose]: a pose, a sound. */

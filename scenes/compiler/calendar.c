@@ -3,6 +3,7 @@
 #include "scenes/compiler/schedule.h"
 
 #include "model/limits.h"
+#include "model/util/text.h"
 #include "scenes/compiler/lower_picking.h"
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/compiler/assumptions.h"
@@ -41,10 +42,10 @@ static void describe_length(Catalog *catalog, const Calendar *calendar, bool in_
     if (calendar->shortest < calendar->longest)
         g_string_printf(words, "%d to ", calendar->shortest);
     g_string_append_printf(words, "%d %s%s", calendar->longest, in_years ? "year" : "turn",
-                           calendar->longest == 1 ? "" : "s");
+                           plural(calendar->longest));
     if (in_years && catalog->seasons)
         g_string_append_printf(words, " of %d season%s", catalog->seasons,
-                               catalog->seasons == 1 ? "" : "s");
+                               plural(catalog->seasons));
     catalog->length = arena_strdup(catalog->arena, words->str);
 }
 

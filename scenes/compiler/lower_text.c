@@ -171,7 +171,8 @@ double prose_words(const Prose *prose) { return count_words(prose, &(bool){false
 
 void prose_describe(const Compiler *c, const Prose *prose, Item *item) {
     item->text = prose->source;
-    if (!prose_has_markup(c->ast, prose, &item->line_id)) {
+    item->line_id = prose->line_id;
+    if (!prose->has_markup) {
         item->words = prose_words(prose);
         return;
     }

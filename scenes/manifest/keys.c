@@ -326,13 +326,9 @@ void layer_displace_definitions(Layers *layers, const void *kept, const char *na
         if (heads[i] != kept) layer_displace(layers, heads[i], name);
 }
 
-/* Results that were stored when every member of a list was a string must replay so. Games whose
- * lists hold numbers are told from them by this empty file, which is stored with their others. */
+/* Results that were stored when every member of a list was a string must replay so. */
 static bool lists_hold_numbers(Layers *layers) {
-    static const char MARK[] = "manifest:numbers-in-lists";
-    if (sources_find(layers->sources, MARK) >= 0) return true;
-    if (!layers->sources->closed) sources_add(layers->sources, SOURCE_WORLD, MARK, MARK, "");
-    return !layers->sources->closed;
+    return sources_mark(layers->sources, "manifest:numbers-in-lists");
 }
 
 static Word *take_members(Layers *layers, const YamlNode *list) {

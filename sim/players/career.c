@@ -41,6 +41,14 @@ void career_finish_game(Career *career, Game *game) {
     if (career->previous) game_copy(career->previous, game);
 }
 
+void career_play_up_to(Career *career, Game *game, int64_t number, int32_t persona) {
+    for (int64_t earlier = number - number % career->options->career; earlier < number; earlier++) {
+        career_begin_game(career, game, earlier, persona);
+        career_finish_game(career, game);
+    }
+    career_begin_game(career, game, number, persona);
+}
+
 bool game_is_wanted(Game *game) {
     int32_t given = game->program->given;
     Value holds;

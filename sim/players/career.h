@@ -19,6 +19,8 @@ void career_clear(Career *career);
 int32_t career_persona(const Chooser *chooser, const Options *options, int64_t number);
 /* Begins the game with that number. Any earlier games of its career must just have been played. */
 void career_begin_game(Career *career, Game *game, int64_t number, int32_t persona);
+/* The same, but it plays those earlier games itself. */
+void career_play_up_to(Career *career, Game *game, int64_t number, int32_t persona);
 /* Plays it to its end, and keeps what the next game needs. */
 void career_finish_game(Career *career, Game *game);
 

@@ -9,6 +9,7 @@
 #include "sim/players/greedy.h"
 
 #include "sim/players/chooser.h"
+#include "sim/players/follow_up.h"
 #include "sim/vm/fork.h"
 #include "sim/vm/machine.h"
 
@@ -66,10 +67,6 @@ size_t greedy_memory_size(const Program *program) {
            (program->strategies.looks_to_the_end ? responses : 0) * sizeof(Lead);
 }
 
-static int64_t steps_of(const Game *game) {
-    return (int64_t)game->state.turns_begun + game->state.choices;
-}
-
 /* NaN if the aim gives no number. A copy that has a fault is read where it stopped: players cannot
  * foresee bugs, and a chooser that dodged them would hide them. */
 static double try_offer(Game *fork, const Game *game, const ChooserCode *code, int32_t depth,
@@ -92,7 +89,7 @@ static void play_pass(Greedy *greedy, GreedyMemory *memory, const Game *game,
     for (int32_t i = 0; i < greedy->count; i++) {
         readings[i] = try_offer(fork, game, code, depth, greedy->positions[i], pass);
         if (!to_the_end) continue;
-        memory->steps -= steps_of(fork) - steps_of(game) + STEPS_FOR_A_COPY;
+        memory->steps -= game_steps(fork) - game_steps(game) + STEPS_FOR_A_COPY;
         memory->is_endless |= game->program->runs_by_choices && fork->state.over &&
                               fork->state.end.fault == PAST_CHOICES;
     }

@@ -208,11 +208,7 @@ static NarrationEnd play(const Program *program, const Options *options, const C
     Career career;
     career_init(&career, chooser, program, options, NULL);
     int32_t persona = career_persona(chooser, options, number);
-    for (int64_t earlier = number - number % options->career; earlier < number; earlier++) {
-        career_begin_game(&career, game, earlier, persona);
-        career_finish_game(&career, game);
-    }
-    career_begin_game(&career, game, number, persona);
+    career_play_up_to(&career, game, number, persona);
     game->habit = HABIT_NONE;
     if (listener->guide) route_narration_begin(listener->guide, game);
     int64_t left_to_tell = loops ? loop_finder_worth_telling(loops, game) : INT64_MAX;

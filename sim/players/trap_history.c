@@ -38,10 +38,6 @@ static void go_to(Retracer *retracer, int32_t choices) {
         machine_choose(retracer->game, position_at(retracer, i));
 }
 
-static int32_t response_of(const Game *game, int32_t position) {
-    return game->program->offer_notes[game->offers[position]].response;
-}
-
 static int32_t find_closing(Retracer *retracer) {
     int32_t low = 0, high = (int32_t)retracer->positions->len;
     while (low < high) {
@@ -78,8 +74,8 @@ static void find_last_choice(Retracer *retracer, TrapHistory *history) {
         for (int32_t other = 0; other < retracer->game->state.offer_count; other++) {
             if (other == taken || !leads_out(retracer, other)) continue;
             history->last_choice = choice + 1;
-            history->taken = response_of(retracer->game, taken);
-            history->instead = response_of(retracer->game, other);
+            history->taken = response_at(retracer->game, taken);
+            history->instead = response_at(retracer->game, other);
             return;
         }
     }
@@ -104,7 +100,7 @@ static void find_cycle(Retracer *retracer, TrapHistory *history) {
     for (int i = 0; i < CHOICES_IN_A_CYCLE && !game->state.over; i++) {
         int32_t position = (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count);
         if (game->state.script >= 0) add_once(history->scenes, game->state.script);
-        add_once(history->responses, response_of(game, position));
+        add_once(history->responses, response_at(game, position));
         machine_choose(game, position);
         while (machine_trace(game, &tracer) == STOP_TELL) continue;
     }
@@ -118,11 +114,7 @@ TrapHistory *trap_history_of(const Program *program, const Options *options, con
     Career career;
     career_init(&career, chooser, program, options, NULL);
     int32_t persona = career_persona(chooser, options, number);
-    for (int64_t earlier = number - number % options->career; earlier < number; earlier++) {
-        career_begin_game(&career, game, earlier, persona);
-        career_finish_game(&career, game);
-    }
-    career_begin_game(&career, game, number, persona);
+    career_play_up_to(&career, game, number, persona);
     game->habit = HABIT_NONE;
     game_copy(start, game);
     while (play_to_menu(game)) {

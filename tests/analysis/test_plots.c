@@ -19,9 +19,10 @@ static void awkward_names_stay_as_written(void **state G_GNUC_UNUSED) {
     g_autoptr(Results) results = sample_results(3, 2, "'\"`echo x`5%d_^@{\\é<\nEND");
     g_autoptr(GPtrArray) pictures = plots_design(results, 0);
     assert_int_equal(pictures->len, 4);
+    g_autoptr(GPtrArray) images = pictures_draw(pictures, IMAGE_SVG, NULL);
+    assert_non_null(images);
     for (guint i = 0; i < pictures->len; i++) {
-        g_autoptr(GString) svg = picture_draw(pictures->pdata[i], IMAGE_SVG, NULL);
-        assert_non_null(svg);
+        const GString *svg = images->pdata[i];
         assert_contains(svg->str, "chooser random");
         if (i < 2) assert_contains(svg->str, "'\"`echo x`5%d_^@{\\é&lt; END1");
     }

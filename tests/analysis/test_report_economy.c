@@ -116,7 +116,10 @@ static void a_picture_is_the_same_alone_or_among_others(void **state G_GNUC_UNUS
     assert_non_null(images);
     assert_true(images->len > 2);
     for (guint i = 0; i < images->len; i++) {
-        g_autoptr(GString) alone = picture_draw(pictures->pdata[i], IMAGE_SVG, NULL);
+        g_autoptr(GPtrArray) one = g_ptr_array_new();
+        g_ptr_array_add(one, pictures->pdata[i]);
+        g_autoptr(GPtrArray) drawn = pictures_draw(one, IMAGE_SVG, NULL);
+        const GString *alone = drawn->pdata[0];
         /* The first group is empty, and has the colour that gnuplot last drew with. */
         assert_string_equal(strstr(alone->str, "</g>"),
                             strstr(((GString *)images->pdata[i])->str, "</g>"));

@@ -51,18 +51,18 @@
 
   const tables = new Map();
 
-  // The rows of a table that have `value` under `heading`, each with its cells by their headings.
-  function tableRows(name, heading, value) {
+  // The rows of a table that have `value` under `key`, each with its cells by their keys.
+  function tableRows(name, key, value) {
     if (!tables.has(name)) {
       const text = document.querySelector(`main [data-name="${name}"] script`)?.textContent;
       tables.set(name, text ? JSON.parse(text) : []);
     }
     const columns = tables.get(name), rows = [];
-    columns.find((column) => column.heading === heading)?.values.forEach((own, index) => {
+    columns.find((column) => column.key === key)?.values.forEach((own, index) => {
       if (value !== undefined && own !== value) return;
       const row = { index };
-      for (const { heading, values, low, high, lines } of columns) {
-        row[heading] = low ? [values[index], low[index], high[index]] : values[index];
+      for (const { key, values, low, high, lines } of columns) {
+        row[key] = low ? [values[index], low[index], high[index]] : values[index];
         if (lines) Object.assign(row, { file: values[index], line: lines[index] });
       }
       rows.push(row);
@@ -184,13 +184,13 @@
   }
 
   function drawAssumptions(part, names) {
-    const known = new Map(tableRows("assumptions", "Assumption").map((row) => [row.Assumption, row]));
+    const known = new Map(tableRows("assumptions", "name").map((row) => [row.name, row]));
     add(part, "p", "scene-about", "Its odds rest on these assumptions about the game's own engine:");
     addRows(part, names, (name, words) => {
       const row = known.get(name);
       add(words, "span", "scene-code", name);
       if (!row) return;
-      words.append(` is taken to be ${row.Value}${row["Left to default"] ? ", by default" : ""}.`);
+      words.append(` is taken to be ${row.value}${row.default ? ", by default" : ""}.`);
       addPlace(words, row);
     }, 5);
   }
@@ -259,19 +259,19 @@
 
   // ---- Its lines ----
 
-  const restsOn = (row) => row["Rests on"] && `Rests on ${row["Rests on"]}.`;
+  const restsOn = (row) => row.rests_on && `Rests on ${row.rests_on}.`;
 
   function drawResponses(view, scene) {
-    const rows = tableRows("responses", "Scene", scene.name), reasons = new Map(scene.unoffered);
+    const rows = tableRows("responses", "scene", scene.name), reasons = new Map(scene.unoffered);
     if (!rows.length) return;
     const part = addPart(view, "responses", "Responses", "How often each is taken when it is offered.");
     addRows(part, rows, (row, words, item) => {
-      const [offered] = row["Offered in a game"];
-      words.append(row.Response || "(no label)");
+      const [offered] = row.p_seen;
+      words.append(row.label || "(no label)");
       addPlace(words, row);
       addRemark(words, offered ? `Offered in ${sayShare(offered)} of games.` : reasons.get(row.index));
       addRemark(words, restsOn(row));
-      if (offered) addShare(item, row["Taken when offered"]);
+      if (offered) addShare(item, row.share);
       else addFigure(item, "never offered");
       item.classList.toggle("scene-never", !offered);
     }, Infinity);
@@ -279,15 +279,15 @@
 
   function drawText(view, scene) {
     const reasons = new Map(scene.unread);
-    const rows = [...tableRows("passages", "Scene", scene.name)];
-    rows.push(...tableRows("variants", "Scene", scene.name));
+    const rows = [...tableRows("passages", "scene", scene.name)];
+    for (const row of tableRows("variants", "scene", scene.name)) rows.push({ ...row, isVariant: true });
     if (!rows.length) return;
     rows.sort((a, b) => alphabet.compare(a.file, b.file) || a.line - b.line);
     const part = addPart(view, "text", "Text", "The share of all games in which each line is read.");
     addRows(part, rows, (row, words, item) => {
-      const isVariant = "Variant" in row, share = row["Read in a game"];
+      const { isVariant = false, p_seen: share } = row;
       item.classList.toggle("scene-variant", isVariant);
-      add(words, "span", "scene-prose", isVariant ? row.Variant || "(nothing)" : row.Passage);
+      add(words, "span", "scene-prose", isVariant ? row.text || "(nothing)" : row.text);
       addPlace(words, row);
       if (!isVariant) addRemark(words, reasons.get(row.index));
       addRemark(words, restsOn(row));
@@ -296,13 +296,13 @@
   }
 
   function drawTests(view, scene) {
-    const rows = tableRows("tests", "Scene", scene.name);
+    const rows = tableRows("tests", "scene", scene.name);
     if (!rows.length) return;
     addRows(addPart(view, "tests", "Tests", "How often each is won."), rows, (row, words, item) => {
-      words.append(row.Test);
+      words.append(row.text);
       addPlace(words, row);
       addRemark(words, restsOn(row));
-      if (row.Tries) addShare(item, row.Won);
+      if (row.tried) addShare(item, row.win_rate);
       else addFigure(item, "never tried");
     });
   }
@@ -321,7 +321,7 @@
     });
   }
 
-  function drawTrouble(view, scene) {
+  function drawFaults(view, scene) {
     const rows = [...(scene.stops ?? []), ...(scene.mistakes ?? [])];
     if (!rows.length) return;
     addRows(addPart(view, "faults", "Faults and likely mistakes"), rows, (row, words, item) => {
@@ -379,7 +379,7 @@
     add(view, "p", "scene-odds", sayOdds(scene));
     for (const ending of scene.endings ?? [])
       add(view, "p", "scene-odds", `It is the ending of ${sayShare(ending.share)} of games.`);
-    drawTrouble(view, scene);
+    drawFaults(view, scene);
     const pair = add(view, "div", "scene-pair");
     drawTiming(pair, scene);
     drawObstacles(pair, scene);

@@ -11,11 +11,6 @@ typedef struct {
     GHashTable *owners; /* assets' names, by guid */
 } Guids;
 
-bool jam_has_ending(const char *name, const char *ending) {
-    size_t length = strlen(name), tail = strlen(ending);
-    return length >= tail && !g_ascii_strcasecmp(name + length - tail, ending);
-}
-
 static const char *file_name(const Jam *jam, int32_t file) {
     return sources_at(jam->sources, file)->name;
 }
@@ -168,15 +163,15 @@ void jam_read_files(Jam *jam, const int32_t *files, int count) {
     Guids guids = {metas, owners};
     for (int i = 0; i < count; i++) {
         const char *name = file_name(jam, files[i]);
-        if (jam_has_ending(name, JAM_META))
+        if (text_ends_in(name, JAM_META))
             g_hash_table_insert(metas, folded(jam, without(jam, name, JAM_META)),
                                 GINT_TO_POINTER(files[i] + 1));
     }
     int errors = jam->diagnostics->errors;
     for (int i = 0; i < count; i++) {
         const char *name = file_name(jam, files[i]);
-        if (jam_has_ending(name, JAM_ASSET)) read_asset(jam, &guids, files[i]);
-        if (jam_has_ending(name, JAM_SCRIPT))
+        if (text_ends_in(name, JAM_ASSET)) read_asset(jam, &guids, files[i]);
+        if (text_ends_in(name, JAM_SCRIPT))
             add_sequence(jam, stem(jam, files[i], JAM_SCRIPT), (Place){files[i], 1, 1}, NULL);
     }
     /* Every reference to an asset that could not be read would seem to dangle. */

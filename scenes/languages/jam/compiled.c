@@ -105,10 +105,10 @@ static void compare_with_script(Jam *jam, const Sequence *sequence, const JamLin
                                               script->place.file, unheard);
     if (diagnostics_hopeless(unheard)) return;
     int wrote = count_lines(written), plays = count_lines(played);
-    g_autofree char *what =
-        wrote == plays ? NULL
-                       : g_strdup_printf("%d line%s, but %d %s compiled", wrote,
-                                         wrote == 1 ? "" : "s", plays, plays == 1 ? "is" : "are");
+    g_autofree char *what = wrote == plays
+                                ? NULL
+                                : g_strdup_printf("%d line%s, but %d %s compiled", wrote,
+                                                  plural(wrote), plays, plays == 1 ? "is" : "are");
     Place place = script->key_place;
     for (; !what && written && played; written = written->next, played = played->next) {
         what = difference(jam, written, played);

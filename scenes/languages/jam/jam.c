@@ -4,6 +4,7 @@
 #include "scenes/languages/jam/jam.h"
 
 #include "model/util/path.h"
+#include "model/util/text.h"
 #include "scenes/ast/tree.h"
 #include "scenes/languages/jam/story.h"
 
@@ -16,9 +17,9 @@ typedef struct {
 } Teller;
 
 Claim jam_claims(const char *name, const char *head) {
-    if (jam_has_ending(name, JAM_SCRIPT)) return CLAIM_SCRIPT;
-    if (jam_has_ending(name, JAM_META))
-        return jam_has_ending(name, JAM_ASSET JAM_META) ? CLAIM_COMPANION : CLAIM_NONE;
+    if (text_ends_in(name, JAM_SCRIPT)) return CLAIM_SCRIPT;
+    if (text_ends_in(name, JAM_META))
+        return text_ends_in(name, JAM_ASSET JAM_META) ? CLAIM_COMPANION : CLAIM_NONE;
     AssetKind kind = jam_asset_kind(head);
     if (kind == ASSET_OTHER)
         return strstr(head, " _characterDialoguePairs:") ? CLAIM_DOUBTFUL : CLAIM_NONE;

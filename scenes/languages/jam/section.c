@@ -56,7 +56,7 @@ static Sequence *find_sequence(Jam *jam, const char *name, Place place) {
     g_autofree char *as_path = g_strconcat("/", name, NULL);
     for (guint i = 0; i < jam->sequences->len; i++) {
         const Sequence *other = jam->sequences->pdata[i];
-        if (jam_has_ending(other->name, as_path)) {
+        if (text_ends_in(other->name, as_path)) {
             diagnose_hint(jam->diagnostics, "several share that name, so give a path: \"%s\"",
                           other->name);
             return NULL;

@@ -92,7 +92,6 @@ const char *jam_field_guid(Jam *jam, const YamlNode *map, const char *key);
 bool jam_field_is_self(Jam *jam, const YamlNode *map, const char *key);
 
 /* assets.c */
-bool jam_has_ending(const char *name, const char *ending);
 /* Takes the scripts, assets and .meta files, and leaves every sequence named and joined up. */
 void jam_read_files(Jam *jam, const int32_t *files, int count);
 void jam_add_character(Jam *jam, const Character *character);

@@ -4,6 +4,7 @@
 #include "scenes/languages/osl/parse.h"
 
 #include "model/limits.h"
+#include "model/util/text.h"
 
 #include <string.h>
 
@@ -80,7 +81,7 @@ static void parse_variant(Parser *parser, Bounds *bounds, Pieces *pieces, Lexeme
     }
     if (g_ascii_strtoll(digits.start, NULL, 10) != count)
         scan_warning(parser, place, "this variant says d%.*s but has %d alternative%s",
-                     scan_shown(digits), digits.start, count, count == 1 ? "" : "s");
+                     scan_shown(digits), digits.start, count, plural(count));
     Piece *piece = add_placeholder(parser, pieces, open, PIECE_VARIANT);
     piece->arms = arms;
     piece->arm_count = count;

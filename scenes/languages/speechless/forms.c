@@ -496,7 +496,7 @@ static bool has_right_count(const Call *c) {
                    c->op->fewest == c->op->most ? ""
                    : too_few                    ? "at least "
                                                 : "at most ",
-                   limit, limit == 1 ? "" : "s", count);
+                   limit, plural(limit), count);
     return false;
 }
 

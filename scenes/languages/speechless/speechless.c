@@ -2,6 +2,7 @@
  * translates them with their entry points. */
 #include "scenes/languages/speechless/speechless.h"
 
+#include "model/util/text.h"
 #include "scenes/languages/speechless/quests/quests.h"
 
 #include <string.h>
@@ -10,10 +11,7 @@
  * them. */
 enum { SURVEYS = 2 };
 
-static bool is_dialogue(const char *name) {
-    const char *ending = strrchr(name, '.');
-    return ending && g_ascii_strcasecmp(ending, ".spess") == 0;
-}
+static bool is_dialogue(const char *name) { return text_ends_in(name, ".spess"); }
 
 Claim speechless_claims(const char *name, const char *head) {
     return is_dialogue(name) || story_claims(head) ? CLAIM_SCRIPT : CLAIM_NONE;

@@ -1,5 +1,6 @@
 /* Lists how each quality is used, and warns of those that are used in only one way where that looks
  * like a slip. Qualities are not declared, so a misspelt one is simply another. */
+#include "model/util/text.h"
 #include "scenes/languages/dendry/check/keys.h"
 #include "scenes/languages/dendry/check/likeness.h"
 #include "scenes/languages/dendry/check/rules.h"
@@ -152,7 +153,7 @@ static const char *elsewhere(const Census *census, const Quality *quality) {
     int others = quality->mentions - 1;
     if (!others) return "";
     return arena_printf(census->ast->arena, " (here and in %d other place%s)", others,
-                        others == 1 ? "" : "s");
+                        plural(others));
 }
 
 /* A hyphen is a slip if what stands before it is a quality of its own. */

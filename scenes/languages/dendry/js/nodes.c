@@ -75,8 +75,17 @@ int js_count(const JsNode *list) {
     return count;
 }
 
+bool js_has_spread(const JsNode *list) {
+    while (list && list->kind != JS_NODE_SPREAD) list = list->next;
+    return list;
+}
+
 bool js_is(const JsNode *node, JsNodeKind kind, const char *text) {
     return node && node->kind == kind && node->text && g_str_equal(node->text, text);
+}
+
+bool js_is_pattern(const JsNode *node) {
+    return node->kind == JS_NODE_ARRAY || node->kind == JS_NODE_OBJECT;
 }
 
 const char *js_member_name(const JsNode *node) {

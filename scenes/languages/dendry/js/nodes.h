@@ -28,9 +28,12 @@ typedef struct {
 /* Adds one node, whose `next` is cleared, and returns it. */
 JsNode *js_append(JsList *list, JsNode *node);
 int js_count(const JsNode *list);
+bool js_has_spread(const JsNode *list);
 
 /* Whether it is of that kind and has that text. The node may be NULL. */
 bool js_is(const JsNode *node, JsNodeKind kind, const char *text);
+/* Whether, as the target of an assignment, it takes the value apart. */
+bool js_is_pattern(const JsNode *node);
 /* The name in a.name or a["name"]; NULL for any other node. */
 const char *js_member_name(const JsNode *node);
 

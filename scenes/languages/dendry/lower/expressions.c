@@ -53,7 +53,7 @@ void dry_add(DryEngine *engine, StmtList *block, const Variable *variable, doubl
 
 void dry_when(DryEngine *engine, StmtList *block, Expr *test, StmtList body, Place place) {
     if (!test)
-        append_block(block, body);
+        tree_append(block, body);
     else if (body.first)
         tree_if(engine->ast, block, test, body.first, NULL, place);
 }

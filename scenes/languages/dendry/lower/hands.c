@@ -93,7 +93,7 @@ static void replace_copy(DryEngine *engine, StmtList *block, const DryHand *hand
                 otherwise.first, place);
         otherwise = either;
     }
-    append_block(block, otherwise);
+    tree_append(block, otherwise);
 }
 
 void dry_hand_add(DryEngine *engine, StmtList *block, const DryScene *scene, const DryScene *gift,
@@ -305,5 +305,5 @@ void dry_lower_hand(DryEngine *engine, StmtList *block) {
     }
     tree_fault(ast, &stuck, "the player has no card to draw or play", scene->place);
     choice->otherwise = stuck.first;
-    append_block(block, menu);
+    tree_append(block, menu);
 }

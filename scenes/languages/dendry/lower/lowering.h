@@ -163,9 +163,3 @@ void dry_lower_hand(DryEngine *engine, StmtList *block);
 
 Prose *dry_lower_title(DryEngine *engine, StmtList *block, const DryText *title);
 void dry_lower_text(DryEngine *engine, StmtList *block, const DryText *paragraphs);
-
-static inline void append_block(StmtList *block, StmtList more) {
-    if (!more.first) return;
-    *(block->last ? &block->last->next : &block->first) = more.first;
-    block->last = more.last;
-}

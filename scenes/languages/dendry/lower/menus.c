@@ -119,7 +119,7 @@ void dry_lower_menu(DryEngine *engine, StmtList *block) {
     }
     if (!dry_menu_is_never_empty(engine, scene)) lower_continue(engine, &otherwise);
     choice->otherwise = otherwise.first;
-    append_block(block, menu);
+    tree_append(block, menu);
 }
 
 DryMenuAnswer dry_ask_menu(DryEngine *engine, StmtList *block, const DryScene *scene, Place place) {
@@ -141,7 +141,7 @@ DryMenuAnswer dry_ask_menu(DryEngine *engine, StmtList *block, const DryScene *s
         if (can)
             tree_if(ast, &empty, can, continued.first, nothing.first, place);
         else
-            append_block(&empty, continued);
+            tree_append(&empty, continued);
         dry_when(engine, block,
                  dry_not(engine, dry_any_is_enabled(engine, &selection, place), place), empty,
                  place);

@@ -127,7 +127,7 @@ static void add_insert(DryEngine *engine, StmtList *block, StmtList *crashes, Pr
         tree_set(ast, &steps, kept, value, place);
         value = tree_variable(ast, kept, place);
     }
-    append_block(block, steps);
+    tree_append(block, steps);
     if (!value) value = tree_text(ast, "...", place);
     Insert insert = {engine, ast, tree_js(ast, JS_TO_NUMBER, value, NULL, place),
                      tree_js(ast, JS_TO_STRING, value, NULL, place), place};
@@ -204,5 +204,5 @@ void dry_lower_text(DryEngine *engine, StmtList *block, const DryText *paragraph
     StmtList passages = {0};
     for (; paragraph; paragraph = paragraph->next)
         lower_paragraph(engine, block, &passages, paragraph->spans, paragraph->place);
-    append_block(block, passages);
+    tree_append(block, passages);
 }

@@ -102,7 +102,7 @@ static void add_call(CallWriter *w, const Expr *call, InkContainer *function, co
     int32_t wanted = function->count ? ink_parameter_count(function->content) : 0;
     if (call->argument_count != wanted) {
         diagnose_error(w->ast->diagnostics, call->place, "%s takes %d argument%s", function->name,
-                       wanted, wanted == 1 ? "" : "s");
+                       wanted, plural(wanted));
         return;
     }
     w->place = call->place;

@@ -23,7 +23,7 @@ static void take_arguments(Lowering *l) {
     int32_t wanted = scene->count ? ink_parameter_count(scene->content) : 0;
     if (call->kind != EXPR_CALL || call->argument_count != wanted) {
         diagnose_error(l->ast->diagnostics, start->place, "%s takes %d argument%s", start->text,
-                       wanted, wanted == 1 ? "" : "s");
+                       wanted, plural(wanted));
         return;
     }
     l->start = scene;

@@ -34,12 +34,9 @@ typedef struct {
     GArray *mains;      /* the main files, as indexes into `seen` */
 } Picker;
 
-static bool ends_in(const char *name, const char *ending) {
-    size_t length = strlen(name), tail = strlen(ending);
-    return length >= tail && g_ascii_strcasecmp(name + length - tail, ending) == 0;
+bool ink_is_compiled(const char *name) {
+    return text_ends_in(name, ".json") || text_ends_in(name, ".js");
 }
-
-bool ink_is_compiled(const char *name) { return ends_in(name, ".json") || ends_in(name, ".js"); }
 
 #define STORY_START "\\s*\\{\\s*\"(inkVersion\"|(root|listDefs)\".*\"inkVersion\")"
 /* Inky's export for the web is `var storyContent = STORY;`, with a byte-order mark at the story. */
@@ -47,7 +44,7 @@ bool ink_is_compiled(const char *name) { return ends_in(name, ".json") || ends_i
 
 Claim ink_claims(const char *name, const char *head) {
     if (!ink_is_compiled(name)) return CLAIM_SCRIPT;
-    bool is_json = ends_in(name, ".json");
+    bool is_json = text_ends_in(name, ".json");
     if (g_regex_match_simple(is_json ? "\\A" STORY_START : "\\A" ASSIGNMENT STORY_START, head,
                              G_REGEX_RAW | G_REGEX_DOTALL, 0))
         return CLAIM_SCRIPT;
@@ -62,7 +59,7 @@ bool ink_skips(const char *path) {
 /* As textfile_read, but JavaScript is cut down to the JSON in it. */
 static int32_t read_export(Sources *sources, FoundFile found, Diagnostics *diagnostics) {
     int32_t file = textfile_read(sources, found.name, found.path, diagnostics);
-    if (file < 0 || !ends_in(found.name, ".js")) return file;
+    if (file < 0 || !text_ends_in(found.name, ".js")) return file;
     char *text = sources_at(sources, file)->text;
     char *start = strchr(text, '{'), *end = strrchr(text, '}');
     if (ink_claims(found.name, text) != CLAIM_SCRIPT) {
@@ -122,7 +119,7 @@ static int32_t read_source(const Picker *picker, Sources *sources, FoundFile mai
             }
             g_autofree char *path = path_within(folder, include.name);
             g_autofree char *outside = name_outside(picker->claimed->folder, path);
-            if (outside && !ends_in(outside, ".ink")) {
+            if (outside && !text_ends_in(outside, ".ink")) {
                 diagnose_error(diagnostics, include.place,
                                "\"%s\" is outside the game, and does not end in .ink", outside);
                 diagnose_hint(diagnostics, "rename it, or move it into the game's folder");
@@ -142,7 +139,7 @@ static int32_t read_source(const Picker *picker, Sources *sources, FoundFile mai
 static void read_for_picking(Picker *picker, const char *name, const char *path) {
     g_autoptr(Diagnostics) ignored = diagnostics_new();
     g_autofree char *outside = name_outside(picker->claimed->folder, path);
-    if (!outside || ends_in(outside, ".ink")) textfile_read(picker->seen, name, path, ignored);
+    if (!outside || text_ends_in(outside, ".ink")) textfile_read(picker->seen, name, path, ignored);
 }
 
 static void look_beside(Picker *picker, const char *story) {
@@ -152,7 +149,7 @@ static void look_beside(Picker *picker, const char *story) {
         g_autofree char *folder = path_within(home, FOLDERS[i]);
         g_autoptr(GDir) entries = g_dir_open(*folder ? folder : ".", 0, NULL);
         for (const char *entry = NULL; entries && (entry = g_dir_read_name(entries));) {
-            if (*entry == '.' || !ends_in(entry, ".ink") || !g_utf8_validate(entry, -1, NULL))
+            if (*entry == '.' || !text_ends_in(entry, ".ink") || !g_utf8_validate(entry, -1, NULL))
                 continue;
             g_autofree char *name = path_join(FOLDERS[i], entry);
             g_autofree char *path = path_join(folder, entry);

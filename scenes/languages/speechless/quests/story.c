@@ -401,8 +401,7 @@ bool story_claims(const char *head) {
 }
 
 static bool is_lisp(const Ast *ast, int32_t file) {
-    const char *ending = strrchr(sources_at(ast->sources, file)->name, '.');
-    return ending && g_ascii_strcasecmp(ending, ".lisp") == 0;
+    return text_ends_in(sources_at(ast->sources, file)->name, ".lisp");
 }
 
 Story *story_read(Ast *ast) {

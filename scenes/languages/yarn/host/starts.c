@@ -153,7 +153,7 @@ static void report_unreached(const Starts *s) {
     if (count > MOST_NAMED) g_string_append_printf(names, " and %d more", count - MOST_NAMED);
     const char *start = ast->manifest->start.text ? ast->manifest->start.text : YARN_USUAL_START;
     diagnose_warning(ast->diagnostics, place_of(first), "%s cannot lead to %d node%s: %s",
-                     s->is_dealt ? "the deck" : start, count, count == 1 ? "" : "s", names->str);
+                     s->is_dealt ? "the deck" : start, count, plural(count), names->str);
     diagnose_hint(ast->diagnostics, "if your game starts conversations there, list them under "
                                     "`scenes:` in game.yaml; `check --draft` writes the list");
 }

@@ -99,9 +99,3 @@ void yarn_pick(YarnLowering *y, StmtList *block, const YarnCandidate *candidates
 /* statements.c */
 
 void yarn_statements(YarnLowering *y, StmtList *block, const YarnStatement *statements);
-
-static inline void yarn_append(StmtList *block, StmtList more) {
-    if (!more.first) return;
-    *(block->last ? &block->last->next : &block->first) = more.first;
-    block->last = more.last;
-}

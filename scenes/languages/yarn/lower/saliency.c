@@ -155,7 +155,7 @@ static StmtList body_of(const Contest *c, const Entrant *one) {
         tree_set(c->ast, &body, one->view_count, step, NOWHERE)->kind = STMT_INCREASE;
     }
     yarn_spend(c->y, &body, one->candidate->mark);
-    yarn_append(&body, one->candidate->body);
+    tree_append(&body, one->candidate->body);
     return body;
 }
 
@@ -286,6 +286,6 @@ void yarn_pick(YarnLowering *y, StmtList *block, const YarnCandidate *candidates
         run_winner_with_reasons(&c, block);
     } else {
         Stmt *search = run_winner(&c, 0, count + 1);
-        yarn_append(block, (StmtList){search, search});
+        tree_append(block, (StmtList){search, search});
     }
 }

@@ -34,7 +34,7 @@ static void lower_options(YarnLowering *y, StmtList *block, const YarnStatement 
     if (may_be_empty)
         choice->otherwise = tree_mistake(ast, &otherwise, "empty_menu", statement->place,
                                          "no option was available, so play went on below the menu");
-    yarn_append(block, menu);
+    tree_append(block, menu);
 }
 
 static void lower_line_group(YarnLowering *y, StmtList *block, const YarnBranch *branch) {

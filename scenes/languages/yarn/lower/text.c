@@ -20,7 +20,8 @@ static void check_markup(Ast *ast, const Prose *prose) {
 
 Prose *yarn_prose(YarnLowering *y, StmtList *before, const YarnLine *line) {
     Prose *prose = tree_prose(y->ast, line->source, line->place);
-    prose_set_markup(y->ast, prose, line->id);
+    prose->has_markup = true;
+    prose->line_id = line->id;
     for (const YarnPiece *piece = line->pieces; piece; piece = piece->next) {
         if (piece->value)
             prose_add_value(y->ast, prose, yarn_printed(y, before, piece->value));

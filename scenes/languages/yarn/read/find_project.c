@@ -3,6 +3,7 @@
 #include "model/limits.h"
 #include "model/util/os.h"
 #include "model/util/path.h"
+#include "model/util/text.h"
 #include "model/util/textfile.h"
 #include "scenes/files/omissions.h"
 #include "scenes/languages/yarn/read/globs.h"
@@ -60,10 +61,7 @@ static void add_file(Finder *f, const char *name, const char *path) {
     g_ptr_array_add(yarn_is_project_file(name) ? f->projects : f->scripts, file);
 }
 
-static bool is_script_name(const char *name) {
-    const char *ending = strrchr(name, '.');
-    return ending && !g_ascii_strcasecmp(ending, ".yarn");
-}
+static bool is_script_name(const char *name) { return text_ends_in(name, ".yarn"); }
 
 static bool is_within(const char *path, const char *folder) { return path_below(folder, path); }
 

@@ -3,16 +3,14 @@
 #include "scenes/languages/yarn/read/project_file.h"
 
 #include "model/limits.h"
+#include "model/util/text.h"
 
 #include <jansson.h>
 #include <string.h>
 
 enum { OLDEST_JSON_VERSION = 2, NEWEST_VERSION = 4 };
 
-bool yarn_is_project_file(const char *name) {
-    const char *ending = strrchr(name, '.');
-    return ending && !g_ascii_strcasecmp(ending, ".yarnproject");
-}
+bool yarn_is_project_file(const char *name) { return text_ends_in(name, ".yarnproject"); }
 
 /* Blanks the comment that starts at `at`, and returns its end. */
 static char *blank_comment(char *at) {

@@ -2,6 +2,7 @@
  * functions' arguments wait until that is done, since a later line may settle them. */
 #include "scenes/languages/yarn/types/types.h"
 
+#include "model/util/text.h"
 #include "scenes/languages/yarn/types/builtins.h"
 #include "scenes/languages/yarn/types/checker.h"
 
@@ -67,7 +68,7 @@ static Term *infer_call(Checker *k, YarnExpr *call) {
     if (count != needed) {
         diagnose_error(k->ast->diagnostics, call->place, "%s %s %d argument%s, but here it has %d",
                        call->text, is_guess ? "is first called with" : "takes", needed,
-                       needed == 1 ? "" : "s", count);
+                       plural(needed), count);
         if (builtin)
             diagnose_hint(k->ast->diagnostics,
                           "if the game has its own %s, give its types under the manifest's `yarn: "

@@ -5,15 +5,6 @@
 
 static JsNode *copy(Simplifier *s, const JsNode *node) { return js_copy(s->arena, node); }
 
-static bool is_pattern(const JsNode *node) {
-    return node->kind == JS_NODE_ARRAY || node->kind == JS_NODE_OBJECT;
-}
-
-static bool has_spread(const JsNode *list) {
-    while (list && list->kind != JS_NODE_SPREAD) list = list->next;
-    return list;
-}
-
 static JsNode *hold_unless_known(Simplifier *s, JsList *out, JsNode *value) {
     bool is_known = simplify_function_of(s, value) || simplify_alias(s, value);
     return is_known ? value : simplify_hold(s, out, value);
@@ -61,7 +52,7 @@ static JsNode *part_for(Simplifier *s, const JsNode *element, JsNode *whole, int
 
 static void bind_pattern(Simplifier *s, JsList *out, JsNode *pattern, JsNode *value) {
     if (pattern->kind == JS_NODE_ARRAY && value->kind == JS_NODE_ARRAY &&
-        !has_spread(pattern->list)) {
+        !js_has_spread(pattern->list)) {
         bind_pairwise(s, out, pattern, value);
         return;
     }
@@ -135,7 +126,7 @@ void simplify_bind(Simplifier *s, JsList *out, JsNode *target, JsNode *value) {
         bind_default(s, out, target, value);
         return;
     }
-    if (is_pattern(target)) {
+    if (js_is_pattern(target)) {
         bind_pattern(s, out, target, value);
         return;
     }
@@ -223,7 +214,7 @@ JsNode *simplify_assignment(Simplifier *s, JsList *out, JsNode *node, bool is_us
     if (node->kind == JS_NODE_UPDATE) return simplify_update(s, out, node, is_used);
     JsNode *target = node->a;
     const char *sign = arena_strndup(s->arena, node->text, strlen(node->text) - 1);
-    if (!*sign && (is_pattern(target) || is_parameter(target) || is_idle(s, target, node->b))) {
+    if (!*sign && (js_is_pattern(target) || is_parameter(target) || is_idle(s, target, node->b))) {
         JsNode *value = simplify_value(s, out, node->b);
         if (is_used) value = hold_unless_known(s, out, value);
         simplify_bind(s, out, target, copy(s, value));

@@ -185,11 +185,6 @@ static JsNode *array_of(Simplifier *s, JsNode *items, const JsNode *like) {
     return array;
 }
 
-static bool has_spread(const JsNode *list) {
-    while (list && list->kind != JS_NODE_SPREAD) list = list->next;
-    return list;
-}
-
 static bool is_set_of_list(const JsNode *node) {
     return node->kind == JS_NODE_NEW && js_is(node->a, JS_NODE_NAME, "Set") &&
            js_count(node->list) == 1;
@@ -226,7 +221,7 @@ static JsNode *spread_call(Simplifier *s, JsNode *call) {
         const Builtin *builtin = find(OVER_LISTS, simplify_path(s, call->a->a), 0);
         return builtin ? call_builtin(s, builtin, call->list->next, NULL, call) : NULL;
     }
-    if (!has_spread(call->list)) return NULL;
+    if (!js_has_spread(call->list)) return NULL;
     const Builtin *builtin = find(OVER_LISTS, simplify_path(s, call->a), 0);
     JsNode *items = array_of(s, call->list, call);
     if (builtin)
@@ -253,7 +248,7 @@ static JsNode *function_call(Simplifier *s, JsNode *call) {
 JsNode *simplify_library_call(Simplifier *s, JsNode *call) {
     if (s->inlined_nodes > LIMIT_JS_INLINED) return NULL;
     JsNode *written_out = spread_call(s, call);
-    if (written_out || has_spread(call->list)) return written_out;
+    if (written_out || js_has_spread(call->list)) return written_out;
     const Builtin *method = find(METHODS, js_member_name(call->a), js_count(call->list));
     if (!method) return function_call(s, call);
     if (method->parameters[0] == 'f' && !simplify_function_of(s, call->list)) {

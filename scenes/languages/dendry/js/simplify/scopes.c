@@ -73,12 +73,8 @@ static JsNode *target_of(JsNode *element) {
                                                                               : element;
 }
 
-static bool is_pattern(const JsNode *node) {
-    return node->kind == JS_NODE_ARRAY || node->kind == JS_NODE_OBJECT;
-}
-
 static void declare_all(Resolver *r, Scope *scope, JsNode *target, bool is_var) {
-    if (is_pattern(target)) {
+    if (js_is_pattern(target)) {
         for (JsNode *item = target->list; item; item = item->next)
             declare_all(r, scope, target_of(item), is_var);
         return;
@@ -151,7 +147,7 @@ static void resolve_target(Resolver *r, JsNode *element, bool declares) {
         element = element->b;
     }
     if (element->kind == JS_NODE_ASSIGN) resolve(r, element->b);
-    if (is_pattern(target)) {
+    if (js_is_pattern(target)) {
         for (JsNode *item = target->list; item; item = item->next)
             resolve_target(r, item, declares);
         return;

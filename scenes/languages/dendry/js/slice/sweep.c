@@ -1,6 +1,8 @@
 /* Removes the statements that the slice does not keep, and lists for `check` what went. */
 #include "scenes/languages/dendry/js/slice/slicer.h"
 
+#include "model/util/text.h"
+
 #include <string.h>
 
 enum { NAMES_LISTED = 8 };
@@ -177,7 +179,7 @@ static void note_all(Sweeper *w) {
     if (!lines) return;
     diagnose_note(w->s->ast->diagnostics,
                   "%u line%s of JavaScript cannot reach play, and %s left out.", lines,
-                  lines == 1 ? "" : "s", lines == 1 ? "is" : "are");
+                  plural(lines), lines == 1 ? "is" : "are");
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) foreign = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < w->s->vertices->len; i++) {
