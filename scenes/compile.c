@@ -95,7 +95,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     generations_settle_cards(c);
     lower_given_condition(c);
     if (chooser) chooser_lower(c, chooser);
-    lower_gauges(c);
+    lower_metrics(c);
     lower_goals(c);
     lower_tag_clearings(c);
     notes_close(c);

@@ -178,20 +178,20 @@ typedef struct {
     const Results *results;
     StoredFigures figures;
     char *digest;
-} Reckoning;
+} DerivedData;
 
-static gpointer reckon(gpointer data) {
-    Reckoning *reckoning = data;
-    reckoning->figures = store_work_out_figures(reckoning->results);
-    reckoning->digest = results_digest(reckoning->results);
+static gpointer derive(gpointer data) {
+    DerivedData *derived = data;
+    derived->figures = store_work_out_figures(derived->results);
+    derived->digest = results_digest(derived->results);
     return NULL;
 }
 
 bool results_finish(ResultsWriter *writer, const Results *results, GError **error) {
     Hdf *hdf = writer->hdf;
     g_free(writer);
-    Reckoning reckoning = {.results = results};
-    GThread *second = g_thread_try_new(NULL, reckon, &reckoning, NULL);
+    DerivedData derived = {.results = results};
+    GThread *second = g_thread_try_new(NULL, derive, &derived, NULL);
     store_write_catalog(hdf, results->catalog);
     store_write_tally(hdf, "/", results->catalog, results->tally);
     store_write_generations(hdf, "/", results);
@@ -205,10 +205,10 @@ bool results_finish(ResultsWriter *writer, const Results *results, GError **erro
     if (second)
         g_thread_join(second);
     else
-        reckon(&reckoning);
-    write_stamp(hdf, results, reckoning.digest);
-    g_free(reckoning.digest);
-    store_write_figures(hdf, "/", results->catalog, reckoning.figures);
+        derive(&derived);
+    write_stamp(hdf, results, derived.digest);
+    g_free(derived.digest);
+    store_write_figures(hdf, "/", results->catalog, derived.figures);
     if (results->tally->personas->len) write_personas(hdf, results);
     return hdf_commit(hdf, error);
 }
@@ -234,7 +234,7 @@ Results *results_read(const char *path, GError **error) {
     if (results->catalog) store_read_extent(hdf, results);
     if (results->catalog) results->tally = store_read_tally(hdf, "/", results->catalog);
     if (results->tally) read_personas(hdf, results);
-    if (results->tally) store_read_gauges(hdf, results);
+    if (results->tally) store_read_metrics(hdf, results);
     if (results->tally) store_read_payouts(hdf, results);
     if (hdf_lacks_checksums(hdf) && hdf_ok(hdf, NULL)) {
         g_autoptr(Rows) rows = results_read_rows(path, results, NULL);

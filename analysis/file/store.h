@@ -44,15 +44,15 @@ Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog);
 void store_write_cells(Hdf *hdf, const char *root, const Catalog *catalog, const Tally *tally);
 void store_read_cells(Hdf *hdf, const char *root, const Catalog *catalog, Tally *tally);
 
-/* A tally's cells for its gauges, in a group of their own. */
-void store_write_gauge_cells(Hdf *hdf, const char *name, const Tally *tally);
-void store_read_gauge_cells(Hdf *hdf, const char *name, Tally *tally);
+/* A tally's cells for its metrics, in a group of their own. */
+void store_write_metric_cells(Hdf *hdf, const char *name, const Tally *tally);
+void store_read_metric_cells(Hdf *hdf, const char *name, Tally *tally);
 
-/* What resuming and merging need. The extent is read after the catalog, whose gauges it counts, and
- * the gauges after the tallies. */
+/* What resuming and merging need. The extent is read after the catalog, whose metrics it counts,
+ * and the metrics after the tallies. */
 void store_write_extent(Hdf *hdf, const Results *results);
 void store_read_extent(Hdf *hdf, Results *results);
-void store_read_gauges(Hdf *hdf, Results *results);
+void store_read_metrics(Hdf *hdf, Results *results);
 
 void store_write_payouts(Hdf *hdf, const Results *results);
 /* Sets the results' `payouts`, if the file has any. */

@@ -1,6 +1,6 @@
 /* The cells of a tally in a results file: their sums, outliers and histograms. A group of the file
  * holds a list of cells. `tally` has the evenly spaced points and the end, `tally/more` has those
- * other cells that are in use, and the gauges' are under /batch. */
+ * other cells that are in use, and the metrics' are under /batch. */
 #include "analysis/file/store.h"
 
 #include <string.h>
@@ -168,7 +168,7 @@ static GArray *even_cells(const Catalog *catalog) {
 }
 
 static bool is_more(const Catalog *catalog, int32_t cell) {
-    if (cell >= catalog_cell_count(catalog)) return cell < catalog_gauge_cell(catalog, 0);
+    if (cell >= catalog_cell_count(catalog)) return cell < catalog_metric_cell(catalog, 0);
     return cell >= first_later_cell(catalog) &&
            cell < catalog_cell(catalog, catalog->point_count, 0);
 }
@@ -177,7 +177,7 @@ void store_write_cells(Hdf *hdf, const char *root, const Catalog *catalog, const
     g_autoptr(GArray) even = even_cells(catalog), more = list_new();
     write_list(hdf, tally, even);
     if (tally->from_format_1) return;
-    for (int32_t cell = 0; cell < tally->first_gauge_cell; cell++)
+    for (int32_t cell = 0; cell < tally->first_metric_cell; cell++)
         if (is_more(catalog, cell) && tally->histograms[cell].used) g_array_append_val(more, cell);
     hdf_enter(hdf, root, "tally/more");
     if (!more->len) return;
@@ -202,15 +202,15 @@ void store_read_cells(Hdf *hdf, const char *root, const Catalog *catalog, Tally 
     read_list(hdf, tally, more);
 }
 
-void store_write_gauge_cells(Hdf *hdf, const char *name, const Tally *tally) {
-    g_autoptr(GArray) cells = list_add(list_new(), tally->first_gauge_cell, tally->all_cells);
+void store_write_metric_cells(Hdf *hdf, const char *name, const Tally *tally) {
+    g_autoptr(GArray) cells = list_add(list_new(), tally->first_metric_cell, tally->all_cells);
     hdf_enter(hdf, "/batch", name);
     hdf_axis(hdf, "group", TALLY_GROUPS, 1);
     write_list(hdf, tally, cells);
 }
 
-void store_read_gauge_cells(Hdf *hdf, const char *name, Tally *tally) {
-    g_autoptr(GArray) cells = list_add(list_new(), tally->first_gauge_cell, tally->all_cells);
+void store_read_metric_cells(Hdf *hdf, const char *name, Tally *tally) {
+    g_autoptr(GArray) cells = list_add(list_new(), tally->first_metric_cell, tally->all_cells);
     hdf_enter(hdf, "/batch", name);
     read_list(hdf, tally, cells);
 }

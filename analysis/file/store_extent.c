@@ -13,9 +13,9 @@ static void each_tally(Hdf *hdf, const Results *results, bool writing) {
         Tally *tally = i ? all->personas->pdata[i - 1] : all;
         if (!hdf_ok(hdf, NULL)) return;
         if (writing)
-            store_write_gauge_cells(hdf, name, tally);
+            store_write_metric_cells(hdf, name, tally);
         else
-            store_read_gauge_cells(hdf, name, tally);
+            store_read_metric_cells(hdf, name, tally);
     }
 }
 
@@ -45,13 +45,13 @@ void store_read_extent(Hdf *hdf, Results *results) {
     extent->shard.number = (int32_t)get_within(hdf, "shard", 1, extent->shard.count);
     extent->planned = get_within(hdf, "games_planned", results->options->games, LIMIT_GAMES);
     extent->next_look = get_within(hdf, "next_look", 0, 2 * LIMIT_GAMES);
-    const char *gauges = hdf_get_text(hdf, "measured");
-    if (*gauges) extent->gauges = g_strdup(gauges);
-    int64_t count = get_within(hdf, "measure_count", 0, (int64_t)MIN(strlen(gauges), INT16_MAX));
+    const char *metrics = hdf_get_text(hdf, "measured");
+    if (*metrics) extent->gauges = g_strdup(metrics);
+    int64_t count = get_within(hdf, "measure_count", 0, (int64_t)MIN(strlen(metrics), INT16_MAX));
     results->catalog->gauge_count = (int32_t)count;
 }
 
-void store_read_gauges(Hdf *hdf, Results *results) {
+void store_read_metrics(Hdf *hdf, Results *results) {
     each_tally(hdf, results, false);
     if (!results->extent.planned) return;
     const Options *options = results->options;

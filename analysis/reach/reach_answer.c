@@ -111,7 +111,7 @@ static void print_route(const ReachAnswer *answer) {
 
 static void print_unmet(const ReachAnswer *answer, const UnmetClause *clause) {
     const ConditionPart *part = part_of(answer, clause);
-    bool typed = answer->program->story_graph->conditions[part->condition].kind == CONDITION_GAUGE;
+    bool typed = answer->program->story_graph->conditions[part->condition].kind == CONDITION_METRIC;
     g_autofree char *place = say_place(part->origin.file, typed ? 0 : part->origin.line);
     g_autofree char *value =
         part->kind == PART_TRUTH || isnan(clause->left)

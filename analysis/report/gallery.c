@@ -13,7 +13,7 @@ struct Gallery {
     GPtrArray *pictures;
     GArray *slots;     /* along the pictures */
     GPtrArray *images; /* likewise, or NULL until they are drawn */
-    GError *trouble;
+    GError *error;
 };
 
 static void slot_clear(gpointer slot) {
@@ -33,7 +33,7 @@ void gallery_free(Gallery *gallery) {
     g_ptr_array_unref(gallery->pictures);
     g_array_unref(gallery->slots);
     g_clear_pointer(&gallery->images, g_ptr_array_unref);
-    g_clear_error(&gallery->trouble);
+    g_clear_error(&gallery->error);
     g_free(gallery);
 }
 
@@ -45,10 +45,10 @@ void gallery_add(Gallery *gallery, const Picture *picture, const GString *body, 
     g_clear_pointer(&gallery->images, g_ptr_array_unref);
 }
 
-const char *gallery_trouble(Gallery *gallery) {
-    if (!gallery->images && !gallery->trouble)
-        gallery->images = pictures_draw(gallery->pictures, IMAGE_SVG, &gallery->trouble);
-    return gallery->trouble ? gallery->trouble->message : NULL;
+const char *gallery_chart_error(Gallery *gallery) {
+    if (!gallery->images && !gallery->error)
+        gallery->images = pictures_draw(gallery->pictures, IMAGE_SVG, &gallery->error);
+    return gallery->error ? gallery->error->message : NULL;
 }
 
 GString *gallery_fill(Gallery *gallery, const GString *body, const char *excuse) {
@@ -58,7 +58,7 @@ GString *gallery_fill(Gallery *gallery, const GString *body, const char *excuse)
         const Slot *slot = &g_array_index(gallery->slots, Slot, i);
         g_string_append_len(html, body->str + copied, (gssize)(slot->offset - copied));
         copied = slot->offset;
-        if (gallery_trouble(gallery)) {
+        if (gallery_chart_error(gallery)) {
             g_string_append(html, excuse);
             break;
         }

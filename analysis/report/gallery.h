@@ -16,7 +16,7 @@ void gallery_add(Gallery *gallery, const Picture *picture, const GString *body, 
 /* Each of these draws the pictures, if that has not been tried. */
 
 /* NULL, or why they could not be drawn. */
-const char *gallery_trouble(Gallery *gallery);
+const char *gallery_chart_error(Gallery *gallery);
 /* A copy of `body` with the pictures in place. If there was trouble, it has the markup `excuse` in
  * place of the first, and none of the others. */
 GString *gallery_fill(Gallery *gallery, const GString *body, const char *excuse);

@@ -185,7 +185,7 @@ void page_picture(Page *page, const Picture *picture, const char *description) {
     add_figure(page, "<figure>", picture, description, "");
 }
 
-const char *page_trouble(const Page *page) { return gallery_trouble(page->gallery); }
+const char *page_chart_error(const Page *page) { return gallery_chart_error(page->gallery); }
 
 static json_t *column_values(const Table *table, const char *key, const char *suffix) {
     g_autofree char *name = g_strconcat(key, suffix, NULL);
@@ -285,7 +285,7 @@ static GString *page_html(const Page *page) {
     g_autofree char *script = policy_hash(PAGE_JS), *style = policy_hash(PAGE_CSS);
     g_autoptr(GString) excuse = g_string_new(NULL);
     add_text(excuse, "<article class=\"warning\"><h3>Charts were left out</h3><p>",
-             page_trouble(page), "</p></article>\n");
+             page_chart_error(page), "</p></article>\n");
     g_autoptr(GString) body = gallery_fill(page->gallery, page->body, excuse->str);
     GString *html = g_string_new(NULL);
     g_string_printf(html,

@@ -48,12 +48,12 @@ void page_card_item(Page *page, const char *name, const char *text, const char *
                     const char *command);
 
 /* `description` stands for the picture where it cannot be seen. If gnuplot is missing or fails, the
- * page says so instead, once, and so does page_trouble. */
+ * page says so instead, once, and so does page_chart_error. */
 void page_picture(Page *page, const Picture *picture, const char *description);
 /* A titled picture with figures to read off it (chart.h). It takes over `readings`. */
 void page_chart(Page *page, const Picture *picture, json_t *readings);
 /* NULL, or why pictures were left out. All are drawn together, here or when the page is written. */
-const char *page_trouble(const Page *page);
+const char *page_chart_error(const Page *page);
 
 typedef enum {
     SHOWN_PLAIN,    /* as its type suggests */

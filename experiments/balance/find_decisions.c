@@ -47,21 +47,21 @@ typedef struct {
     Powers *powers;
     int64_t game;        /* that is being entered, from 1 */
     int64_t *last_games; /* by response: the latest that offered it beside another */
-} Census;
+} Collector;
 
-static void enter_contrast(Census *census, Reading reading, int32_t one, int32_t other,
+static void enter_contrast(Collector *collector, Reading reading, int32_t one, int32_t other,
                            int64_t player) {
-    gsize count = (gsize)catalog_count(census->balance->catalog, ITEM_RESPONSE);
+    gsize count = (gsize)catalog_count(collector->balance->catalog, ITEM_RESPONSE);
     gpointer key = GSIZE_TO_POINTER((gsize)one * (count + 1) + (gsize)(other + 1));
-    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(census->places, key));
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(collector->places, key));
     if (!place) {
-        DecisionPoint fresh = {balance_add_contrast(census->balance, reading, one, other),
+        DecisionPoint fresh = {balance_add_contrast(collector->balance, reading, one, other),
                                g_array_new(FALSE, FALSE, sizeof(int64_t)), 0};
-        g_array_append_val(census->decisions, fresh);
-        place = census->decisions->len;
-        g_hash_table_insert(census->places, key, GUINT_TO_POINTER(place));
+        g_array_append_val(collector->decisions, fresh);
+        place = collector->decisions->len;
+        g_hash_table_insert(collector->places, key, GUINT_TO_POINTER(place));
     }
-    DecisionPoint *point = &g_array_index(census->decisions, DecisionPoint, place - 1);
+    DecisionPoint *point = &g_array_index(collector->decisions, DecisionPoint, place - 1);
     GArray *players = point->players;
     point->contrast->decisions++;
     if (!players->len || g_array_index(players, int64_t, players->len - 1) != player) {
@@ -71,21 +71,21 @@ static void enter_contrast(Census *census, Reading reading, int32_t one, int32_t
     point->decisions++;
 }
 
-static void enter_menu(Census *census, const int32_t *menu, int32_t count, int64_t player) {
-    Balance *balance = census->balance;
+static void enter_menu(Collector *collector, const int32_t *menu, int32_t count, int64_t player) {
+    Balance *balance = collector->balance;
     for (int32_t i = 0; i < count; i++) {
         Worth *worth = &balance->worths[menu[i]];
         worth->offered = true;
         if (count == 1) return;
-        enter_contrast(census, balance->horizon < 0 ? AT_END : AT_HORIZON, menu[i], menu[i],
+        enter_contrast(collector, balance->horizon < 0 ? AT_END : AT_HORIZON, menu[i], menu[i],
                        player);
         for (int32_t j = 0; j < i; j++)
-            enter_contrast(census, AT_END, MIN(menu[i], menu[j]), MAX(menu[i], menu[j]), player);
-        if (census->last_games[menu[i]] == census->game)
+            enter_contrast(collector, AT_END, MIN(menu[i], menu[j]), MAX(menu[i], menu[j]), player);
+        if (collector->last_games[menu[i]] == collector->game)
             worth->recurs = true;
         else if (worth->wanted)
-            enter_contrast(census, AS_HABIT, menu[i], OWN_PLAY, player);
-        census->last_games[menu[i]] = census->game;
+            enter_contrast(collector, AS_HABIT, menu[i], OWN_PLAY, player);
+        collector->last_games[menu[i]] = collector->game;
     }
 }
 
@@ -99,15 +99,15 @@ static void enter_goal(Powers *powers, double value) {
     }
 }
 
-static void enter_career(Census *census, CareerLog *career, int64_t player) {
+static void enter_career(Collector *collector, CareerLog *career, int64_t player) {
     for (guint at = 0; at < career->menus->len;) {
         const int32_t *menu = &g_array_index(career->menus, int32_t, at), count = *menu++;
-        enter_menu(census, menu, count, player);
-        census->game += count == 0;
+        enter_menu(collector, menu, count, player);
+        collector->game += count == 0;
         at += (guint)count + 1;
     }
     for (guint i = 0; i < career->goals->len; i++)
-        enter_goal(&census->powers[i % (guint)census->balance->goal_count],
+        enter_goal(&collector->powers[i % (guint)collector->balance->goal_count],
                    g_array_index(career->goals, double, i));
     g_array_unref(career->menus);
     g_array_unref(career->goals);
@@ -137,7 +137,7 @@ int64_t threads_take_steps(Threads threads) {
     return steps;
 }
 
-static void play_all(Census *census, const Options *options, Threads threads) {
+static void play_all(Collector *collector, const Options *options, Threads threads) {
     int64_t players = (options->games + options->career - 1) / options->career;
     Progress progress = progress_begin(options->games, "ordinary games");
     CareerLog logs[PLAYERS_AT_ONCE];
@@ -145,12 +145,12 @@ static void play_all(Census *census, const Options *options, Threads threads) {
         int count = (int)MIN(PLAYERS_AT_ONCE, players - first);
 #pragma omp parallel for schedule(dynamic) num_threads(threads.count)
         for (int i = 0; i < count; i++) {
-            logs[i] = (CareerLog){census->balance, g_array_new(FALSE, FALSE, sizeof(int32_t)),
+            logs[i] = (CareerLog){collector->balance, g_array_new(FALSE, FALSE, sizeof(int32_t)),
                                   g_array_new(FALSE, FALSE, sizeof(double))};
             rollouts_play(threads.each[omp_get_thread_num()], first + i,
                           (Watcher){note_decision, note_goals, &logs[i]});
         }
-        for (int i = 0; i < count; i++) enter_career(census, &logs[i], first + i);
+        for (int i = 0; i < count; i++) enter_career(collector, &logs[i], first + i);
         progress_show(&progress, MIN((first + count) * options->career, options->games));
     }
     progress_end(&progress);
@@ -182,7 +182,8 @@ bool decisions_find(Decisions *decisions, Balance *balance, const Options *optio
     g_autofree int64_t *last_games =
         g_new0(int64_t, (gsize)catalog_count(balance->catalog, ITEM_RESPONSE));
     decisions->each = g_array_new(FALSE, FALSE, sizeof(DecisionPoint));
-    play_all(&(Census){balance, decisions->each, places, powers, 1, last_games}, options, threads);
+    play_all(&(Collector){balance, decisions->each, places, powers, 1, last_games}, options,
+             threads);
     decisions->steps_per_game = (double)threads_take_steps(threads) / (double)options->games;
     balance->games = options->games;
     complete_contrasts(balance, decisions->each);

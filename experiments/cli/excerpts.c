@@ -20,7 +20,7 @@ enum { MOST_STEPS = 14, MOST_CHOICES_IN_A_TRAP = 6, LINE_WIDTH = 240 };
 typedef struct {
     int32_t scene; /* or -1 */
     char text[];
-} Told;
+} ExcerptStep;
 
 typedef struct {
     const Catalog *catalog;
@@ -42,7 +42,7 @@ static void add_step(Telling *telling, const char *before, const char *text, con
     if (has_gone_round(telling)) return;
     g_autofree char *fitted = text_fitted(text, LINE_WIDTH);
     size_t size = strlen(before) + strlen(fitted) + strlen(after) + 1;
-    Told *step = g_malloc(sizeof *step + size);
+    ExcerptStep *step = g_malloc(sizeof *step + size);
     step->scene = telling->scene;
     g_snprintf(step->text, size, "%s%s%s", before, fitted, after);
     g_queue_push_tail(&telling->steps, step);
@@ -95,7 +95,7 @@ static char *transcript_of(const Telling *telling, const NarrationEnd *end) {
     GString *text = g_string_new(telling->was_cut ? "…\n" : "");
     int32_t named = -1;
     for (const GList *link = telling->steps.head; link; link = link->next) {
-        const Told *step = link->data;
+        const ExcerptStep *step = link->data;
         if (step->scene != named && step->scene >= 0)
             g_string_append_printf(text, "%s\n",
                                    catalog_item(telling->catalog, ITEM_SCENE, step->scene)->id);

@@ -23,26 +23,27 @@ static const Flag FLAG_OUTPUT = {"output", "FILE",
                                  .takes = TAKES_PATH, .letter = 'o'};
 
 /* `quoted` keeps the text for messages to point at. */
-static void add_gauge(Options *options, Sources *quoted, const char *flag, const char *text,
-                      bool is_condition) {
+static void add_metric(Options *options, Sources *quoted, const char *flag, const char *text,
+                       bool is_condition) {
     if (!text) return;
     Place place = options_quote(options, flag, text, quoted);
-    Gauge gauge = {text, is_condition, AT_THE_END, sources_at(quoted, place.file), place, place, 0};
-    g_array_append_val(options->gauges, gauge);
+    Metric metric = {text,  is_condition, AT_THE_END, sources_at(quoted, place.file),
+                     place, place,        0};
+    g_array_append_val(options->metrics, metric);
 }
 
 static bool has_dice(const StoryGraph *story_graph) {
     for (int32_t i = 0; i < story_graph->part_count; i++)
         if (story_graph->parts[i].rolls &&
-            story_graph->conditions[story_graph->parts[i].condition].kind == CONDITION_GAUGE)
+            story_graph->conditions[story_graph->parts[i].condition].kind == CONDITION_METRIC)
             return true;
     return false;
 }
 
 static bool find_sought(const Program *program, Destination destination, bool guided,
                         SearchGoal *sought, SoughtFault **fault, GError **error) {
-    *sought = (SearchGoal){.until = destination.until ? program->gauges[0].routine : NO_ROUTINE,
-                           .guide = guided ? program->gauges[destination.until != NULL].routine
+    *sought = (SearchGoal){.until = destination.until ? program->metrics[0].routine : NO_ROUTINE,
+                           .guide = guided ? program->metrics[destination.until != NULL].routine
                                            : NO_ROUTINE};
     if (destination.until)
         return !has_dice(program->story_graph) ||
@@ -72,8 +73,8 @@ static bool reach(const Arguments *arguments, GError **error) {
 
     g_autoptr(Sources) quoted = sources_new();
     g_autoptr(Options) options = flags_options(arguments);
-    add_gauge(options, quoted, "--until", destination.until, true);
-    add_gauge(options, quoted, "--guide", guide, false);
+    add_metric(options, quoted, "--until", destination.until, true);
+    add_metric(options, quoted, "--guide", guide, false);
     g_autoptr(Content) content = content_load(game, options, FOR_EXPLAINING, WITH_WARNINGS, error);
     if (!content) return false;
     g_autoptr(Jit) jit = jit_new(content->program);

@@ -32,7 +32,7 @@ static void note_stop(void *context, Game *game) {
 /* Gives the index of the first step that does not fit, or -1. */
 static int64_t rehearse(Rehearsal *r, StoryTarget target, const SoughtFault *fault) {
     const Content *content = r->content;
-    int32_t until = r->file->destination.until ? content->program->gauges[0].routine : NO_ROUTINE;
+    int32_t until = r->file->destination.until ? content->program->metrics[0].routine : NO_ROUTINE;
     g_autoptr(GoalTest) goal_test =
         goal_test_new(content->program, (SearchGoal){target, until, NO_ROUTINE, fault});
     RouteSearch quest = goal_test_route_search(goal_test, content->options, NULL);
@@ -119,8 +119,8 @@ static void add_condition(RouteFile *file, const char *path, Sources *quoted) {
     const char *until = file->destination.until;
     g_autofree char *name = g_strdup_printf("\"until\" of %s", path);
     int32_t index = sources_add(quoted, SOURCE_ARGUMENT, name, name, until);
-    Gauge gauge = {until, true, AT_THE_END, sources_at(quoted, index), .place = {index, 1, 1}};
-    g_array_append_val(file->options->gauges, gauge);
+    Metric metric = {until, true, AT_THE_END, sources_at(quoted, index), .place = {index, 1, 1}};
+    g_array_append_val(file->options->metrics, metric);
 }
 
 bool replay_way(const Arguments *arguments, const char *game, const char *revision,

@@ -19,7 +19,7 @@ bool study_page_claim(const Arguments *arguments, const char *output, GError **e
 
 bool study_page_write(const Page *page, const char *path, GError **error) {
     if (!page_write(page, path, error)) return false;
-    if (page_trouble(page))
-        print_safely(stderr, "sagasim: warning: charts were left out: %s", page_trouble(page));
+    if (page_chart_error(page))
+        print_safely(stderr, "sagasim: warning: charts were left out: %s", page_chart_error(page));
     return true;
 }

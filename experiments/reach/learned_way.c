@@ -17,7 +17,7 @@ enum { PATIENCE = 40 }; /* rounds in which the games get no further, on average 
 typedef struct {
     GArray *positions; /* of int32_t: the choices that it made */
     bool *met;         /* by response that was offered, and then by script that was begun */
-    double headway;
+    double advance;
 } Attempt;
 
 typedef struct {
@@ -51,7 +51,7 @@ static void attempt_game(Lessons *lessons, int32_t place, int64_t number) {
     }
     bool *begun = attempt->met + lessons->marks - game->program->script_count;
     for (int32_t i = 0; i < game->program->script_count; i++) begun[i] = game_saw(game, i);
-    attempt->headway = game_headway(game);
+    attempt->advance = game_advance(game);
     odds_learner_score(lessons->learner, place, game, 0);
 }
 
@@ -90,7 +90,7 @@ static bool met_anything_new(const Lessons *lessons, const Attempt *attempt) {
 static Route *watch_furthest(Lessons *lessons, int64_t first, bool must_be_new) {
     const Attempt *best = NULL;
     for (const Attempt *one = lessons->attempts; one < lessons->attempts + ODDS_ROUND; one++)
-        if ((!best || one->headway > best->headway) &&
+        if ((!best || one->advance > best->advance) &&
             (!must_be_new || met_anything_new(lessons, one)))
             best = one;
     if (!best) return NULL;
@@ -108,11 +108,11 @@ static Route *learn(Lessons *lessons) {
         Route *route = watch_furthest(lessons, first, false);
         if (!route) route = watch_furthest(lessons, first, true);
         if (route) return route;
-        double headway = 0;
-        for (int32_t i = 0; i < ODDS_ROUND; i++) headway += lessons->attempts[i].headway;
+        double advance = 0;
+        for (int32_t i = 0; i < ODDS_ROUND; i++) advance += lessons->attempts[i].advance;
         odds_learner_update(lessons->learner, 1);
-        idle = headway > furthest ? 0 : idle + 1;
-        furthest = fmax(furthest, headway);
+        idle = advance > furthest ? 0 : idle + 1;
+        furthest = fmax(furthest, advance);
     }
     return NULL;
 }

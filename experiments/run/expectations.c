@@ -267,7 +267,7 @@ static void find_payouts(Expectations *expectations, const Results *results, Sou
         if (nth(expectations, i)->no_faults || !measure_can_have_payout(measure)) continue;
         Payouts *payouts = payout_prover_ask(prover, results, sources);
         if (!payouts) return;
-        measure->payout = payouts_of_gauge(payouts, measure->index);
+        measure->payout = payouts_of_metric(payouts, measure->index);
     }
 }
 

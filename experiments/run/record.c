@@ -91,7 +91,7 @@ static Record *record_new(const Content *content, Recording recording) {
                                 .content_digest = sources_digest(content->sources),
                                 .extent = {.shard = recording.shard,
                                            .planned = content->options->games,
-                                           .gauges = options_gauges_in_words(content->options)}};
+                                           .gauges = options_metrics_in_words(content->options)}};
     return record;
 }
 

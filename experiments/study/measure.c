@@ -28,10 +28,10 @@ struct MeasureKind {
     /* Widens the estimate, on both sides, by as much as so many games could move it. */
     Estimate (*widen)(const Measure *measure, const Results *results, Estimate estimate,
                       double games);
-    /* Finds an argument that is a name. NULL for an expression, which games read into a gauge. */
+    /* Finds an argument that is a name. NULL for an expression, which games read into a metric. */
     void (*bind)(Measure *measure, const char *name, const Catalog *catalog,
                  Diagnostics *diagnostics);
-    /* Fills in each group's sum. It is given the group's games, or else its gauge's sums. */
+    /* Fills in each group's sum. It is given the group's games, or else its metric's sums. */
     void (*count)(const Measure *measure, const Results *results, GroupSums *sums);
     /* Reads what follows the first argument, other than a year. */
     bool (*read_more)(Measure *measure, LineCursor *cursor);
@@ -56,29 +56,29 @@ static const char *argument_end(const char *at) {
     return at;
 }
 
-static bool read_year(Gauge *gauge, LineCursor *cursor) {
-    gauge->year_place = line_cursor_place(cursor);
+static bool read_year(Metric *metric, LineCursor *cursor) {
+    metric->year_place = line_cursor_place(cursor);
     double year;
     if (!line_cursor_number(cursor, &year)) return false;
     if (year < 0 || year != floor(year)) {
-        diagnose_error(cursor->diagnostics, gauge->year_place,
+        diagnose_error(cursor->diagnostics, metric->year_place,
                        "a year is a whole number, 0 or more");
         return false;
     }
-    gauge->year = (int32_t)fmin(year, INT32_MAX);
+    metric->year = (int32_t)fmin(year, INT32_MAX);
     return true;
 }
 
-static bool read_generation(Gauge *gauge, LineCursor *cursor) {
-    gauge->year_place = line_cursor_place(cursor);
+static bool read_generation(Metric *metric, LineCursor *cursor) {
+    metric->year_place = line_cursor_place(cursor);
     double number;
     if (!line_cursor_number(cursor, &number)) return false;
     if (number < 1 || number > LIMIT_GENERATIONS || number != floor(number)) {
-        diagnose_error(cursor->diagnostics, gauge->year_place,
+        diagnose_error(cursor->diagnostics, metric->year_place,
                        "a generation is a whole number from 1 to %d", LIMIT_GENERATIONS);
         return false;
     }
-    gauge->generation = (int32_t)number;
+    metric->generation = (int32_t)number;
     return true;
 }
 
@@ -94,12 +94,12 @@ static bool read_quantile(Measure *measure, LineCursor *cursor) {
     return false;
 }
 
-static bool has_gauge(const Measure *measure) { return !measure->kind->bind; }
+static bool has_metric(const Measure *measure) { return !measure->kind->bind; }
 
 void measure_ask(Measure *measure, Options *options) {
-    if (!has_gauge(measure)) return;
-    measure->index = (int32_t)options->gauges->len;
-    g_array_append_val(options->gauges, measure->gauge);
+    if (!has_metric(measure)) return;
+    measure->index = (int32_t)options->metrics->len;
+    g_array_append_val(options->metrics, measure->metric);
 }
 
 /* A name may be bare, or in whichever quotes a keyboard or a word processor gives. */
@@ -113,11 +113,11 @@ static bool bind_signal(Measure *measure, const char *name, const Catalog *catal
                         Diagnostics *diagnostics) {
     g_autofree char *complaint = NULL;
     int32_t signal = signal_find(catalog, name, &complaint);
-    if (complaint) diagnose_error(diagnostics, measure->gauge.place, "%s", complaint);
+    if (complaint) diagnose_error(diagnostics, measure->metric.place, "%s", complaint);
     if (signal < 0) return complaint != NULL;
     measure->index = catalog_item(catalog, ITEM_SIGNAL, signal)->counter;
-    if (measure->gauge.generation)
-        diagnose_error(diagnostics, measure->gauge.year_place,
+    if (measure->metric.generation)
+        diagnose_error(diagnostics, measure->metric.year_place,
                        "signals are not counted by generation");
     return true;
 }
@@ -134,7 +134,7 @@ static void bind_scene(Measure *measure, const char *name, const Catalog *catalo
         return;
     }
     if (bind_signal(measure, name, catalog, diagnostics)) return;
-    diagnose_error(diagnostics, measure->gauge.place, "no scene named \"%s\"%s", name,
+    diagnose_error(diagnostics, measure->metric.place, "no scene named \"%s\"%s", name,
                    catalog_count(catalog, ITEM_SIGNAL) ? ", and no signal of that name" : "");
     diagnose_suggest(diagnostics, meant ? meant : signal_nearest(catalog, name));
 }
@@ -143,7 +143,7 @@ static void bind_epilogue(Measure *measure, const char *name, const Catalog *cat
                           Diagnostics *diagnostics) {
     g_autofree char *id = g_strconcat(SIGNAL_EPILOGUE ":", name, NULL);
     if (bind_signal(measure, id, catalog, diagnostics)) return;
-    diagnose_error(diagnostics, measure->gauge.place, "the game has no epilogue named \"%s\"",
+    diagnose_error(diagnostics, measure->metric.place, "the game has no epilogue named \"%s\"",
                    name);
     diagnose_suggest(diagnostics, signal_nearest(catalog, name));
 }
@@ -161,7 +161,7 @@ static void bind_ending(Measure *measure, const char *name, const Catalog *catal
     }
     measure->index = OUT_OF_TIME;
     if (text_same_name(name, "time")) return;
-    diagnose_error(diagnostics, measure->gauge.place, "the game has no ending named \"%s\"", name);
+    diagnose_error(diagnostics, measure->metric.place, "the game has no ending named \"%s\"", name);
     if (spelling.best)
         diagnose_suggest(diagnostics, spelling.best);
     else
@@ -193,7 +193,7 @@ static void bind_response(Measure *measure, const char *name, const Catalog *cat
         spelling_offer(&spelling, response->id);
         if (!has_label(catalog, response, name)) continue;
         if (found) {
-            diagnose_error(diagnostics, measure->gauge.place,
+            diagnose_error(diagnostics, measure->metric.place,
                            "more than one response is labelled \"%s\"", name);
             diagnose_hint(diagnostics, "give its id, such as %s or %s", found->id, response->id);
             return;
@@ -202,30 +202,30 @@ static void bind_response(Measure *measure, const char *name, const Catalog *cat
         measure->index = response->counter;
     }
     if (found) return;
-    diagnose_error(diagnostics, measure->gauge.place, "no response named \"%s\"", name);
+    diagnose_error(diagnostics, measure->metric.place, "no response named \"%s\"", name);
     diagnose_suggest(diagnostics, spelling.best);
 }
 
 void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics) {
-    if (has_gauge(measure)) return;
-    g_autofree char *name = unquoted(measure->gauge.expression);
+    if (has_metric(measure)) return;
+    g_autofree char *name = unquoted(measure->metric.expression);
     measure->kind->bind(measure, name, catalog, diagnostics);
-    if (measure->gauge.generation && !catalog->generation)
-        diagnose_error(diagnostics, measure->gauge.year_place, "the game has no generations");
+    if (measure->metric.generation && !catalog->generation)
+        diagnose_error(diagnostics, measure->metric.year_place, "the game has no generations");
 }
 
 static int32_t cell_of(const Measure *measure, const Results *results) {
-    return catalog_gauge_cell(results->catalog, measure->index);
+    return catalog_metric_cell(results->catalog, measure->index);
 }
 
 uint64_t measure_games(const Measure *measure, const Results *results) {
     if (measure->kind->bind == bind_response)
         return tally_count(results->tally, measure->index + RESPONSE_OFFERED).games;
-    if (!has_gauge(measure) && measure->gauge.generation) {
-        GroupSums reached = generation_reach_sums(results, measure->gauge.generation - 1);
+    if (!has_metric(measure) && measure->metric.generation) {
+        GroupSums reached = generation_reach_sums(results, measure->metric.generation - 1);
         return (uint64_t)group_total(reached.sum);
     }
-    if (!has_gauge(measure)) return tally_games(results->tally);
+    if (!has_metric(measure)) return tally_games(results->tally);
     return tally_moments(results->tally, cell_of(measure, results)).count;
 }
 
@@ -236,8 +236,8 @@ static bool is_its_ending(const Measure *measure, const Catalog *catalog, const 
 }
 
 static void count_scene(const Measure *measure, const Results *results, GroupSums *sums) {
-    if (measure->gauge.generation) {
-        *sums = generation_scene_sums(results, measure->gauge.generation - 1, measure->scene);
+    if (measure->metric.generation) {
+        *sums = generation_scene_sums(results, measure->metric.generation - 1, measure->scene);
         return;
     }
     for (int group = 0; group < TALLY_GROUPS; group++)
@@ -272,7 +272,7 @@ GroupSums measure_groups(const Measure *measure, const Results *results) {
     for (int i = 0; i < TALLY_GROUPS; i++) {
         const Group *group = &results->tally->groups[i];
         sums.count[i] = (double)group->games;
-        if (!has_gauge(measure)) continue;
+        if (!has_metric(measure)) continue;
         const Moments *moments = &group->moments[cell_of(measure, results)];
         sums.count[i] = (double)moments->count;
         double sum = moments->count ? moments_mean(moments) * sums.count[i] : 0;
@@ -299,8 +299,8 @@ static Estimate estimate_odds(const Measure *measure, const Results *results) {
 
 static Estimate quantile_at(const Measure *measure, const Results *results, double share) {
     const Histogram *cells = &results->tally->histograms[cell_of(measure, results)];
-    return estimate_quantile(&cells[GAUGE_READING], share, fewest_players(measure, results),
-                             cells[GAUGE_FRACTION].most == 0);
+    return estimate_quantile(&cells[METRIC_READING], share, fewest_players(measure, results),
+                             cells[METRIC_FRACTION].most == 0);
 }
 
 static Estimate estimate_rank(const Measure *measure, const Results *results) {
@@ -381,7 +381,7 @@ static void count_spread(const Measure *measure, const Results *results, GroupSu
 }
 
 bool measure_can_have_payout(const Measure *measure) {
-    return has_gauge(measure) && measure_scale(measure) == SCALE_MEAN;
+    return has_metric(measure) && measure_scale(measure) == SCALE_MEAN;
 }
 
 void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
@@ -398,7 +398,7 @@ void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
         payouts_new(program, results->options->chooser, results->catalog, results->tally);
     for (int32_t i = 0; i < count; i++)
         if (measure_can_have_payout(&measures[i]))
-            measures[i].payout = payouts_of_gauge(payouts, measures[i].index);
+            measures[i].payout = payouts_of_metric(payouts, measures[i].index);
 }
 
 /* What a variance's rise adds to the spread, as the size of a payout that would add as much to a
@@ -475,7 +475,7 @@ static bool is_cut_off_before(const Results *results, int32_t time) {
 }
 
 Estimate measure_if_played_out(const Measure *measure, const Results *results, Estimate estimate) {
-    if (measure->gauge.year != AT_THE_END && !is_cut_off_before(results, measure->gauge.year))
+    if (measure->metric.year != AT_THE_END && !is_cut_off_before(results, measure->metric.year))
         return estimate;
     const MeasureKind *kind = measure->kind;
     Stops stopped = stops_of(results->tally);
@@ -486,7 +486,7 @@ Estimate measure_if_played_out(const Measure *measure, const Results *results, E
     else if (kind->widen && stopped.limits > 0)
         wide = kind->widen(measure, results, estimate, stopped.limits);
     /* More games might have reached the generation, with or without its scene. */
-    if (measure->gauge.generation) return (Estimate){estimate.value, wide.low, wide.high};
+    if (measure->metric.generation) return (Estimate){estimate.value, wide.low, wide.high};
     return (Estimate){estimate.value, kind->direction & FALLS ? wide.low : estimate.low,
                       kind->direction & RISES ? wide.high : estimate.high};
 }
@@ -546,10 +546,10 @@ static bool read_kind(Measure *measure, LineCursor *cursor) {
 /* Reads the last argument, which says when the measure is taken, if it has one. */
 static bool read_time(Measure *measure, LineCursor *cursor) {
     bool is_seen = measure->kind->bind == bind_scene && measure->kind->count == count_scene;
-    if (!(has_gauge(measure) || is_seen) || !line_cursor_take(cursor, ",")) return true;
-    if (line_cursor_take(cursor, "generation")) return read_generation(&measure->gauge, cursor);
+    if (!(has_metric(measure) || is_seen) || !line_cursor_take(cursor, ",")) return true;
+    if (line_cursor_take(cursor, "generation")) return read_generation(&measure->metric, cursor);
     if (is_seen) return line_cursor_lacks(cursor, "a generation, as in seen(SCENE, generation 2)");
-    return read_year(&measure->gauge, cursor);
+    return read_year(&measure->metric, cursor);
 }
 
 bool measure_read(Measure *measure, LineCursor *cursor, Arena *arena) {
@@ -557,14 +557,14 @@ bool measure_read(Measure *measure, LineCursor *cursor, Arena *arena) {
     const char *start = cursor->at;
     if (!read_kind(measure, cursor)) return false;
     if (!line_cursor_take(cursor, "(")) return line_cursor_lacks(cursor, "(");
-    Gauge *gauge = &measure->gauge;
-    *gauge = (Gauge){.is_condition = measure_is_share(measure),
-                     .year = AT_THE_END,
-                     .source = sources_at(cursor->sources, cursor->place.file),
-                     .place = line_cursor_place(cursor)};
+    Metric *metric = &measure->metric;
+    *metric = (Metric){.is_condition = measure_is_share(measure),
+                       .year = AT_THE_END,
+                       .source = sources_at(cursor->sources, cursor->place.file),
+                       .place = line_cursor_place(cursor)};
     const char *end = argument_end(cursor->at);
     if (end == cursor->at) return line_cursor_lacks(cursor, "something to measure");
-    gauge->expression = g_strchomp(arena_strndup(arena, cursor->at, (size_t)(end - cursor->at)));
+    metric->expression = g_strchomp(arena_strndup(arena, cursor->at, (size_t)(end - cursor->at)));
     cursor->at = end;
     measure->quantile = 0.5;
     if (measure->kind->read_more && !measure->kind->read_more(measure, cursor)) return false;

@@ -13,8 +13,8 @@ typedef struct MeasureKind MeasureKind;
 typedef struct {
     const MeasureKind *kind;
     const char *name; /* as written */
-    Gauge gauge;      /* for a measure of a name, just that and its place */
-    int32_t index;    /* of its gauge, its ending, or its scene's or response's counter */
+    Metric metric;    /* for a measure of a name, just that and its place */
+    int32_t index;    /* of its metric, its ending, or its scene's or response's counter */
     int32_t scene;    /* for a measure of a scene */
     bool comes_once;  /* its scene is one that the deck deals only once */
     double quantile;  /* the share of games at or below a median or quantile */
@@ -35,7 +35,7 @@ static inline bool measure_is_share(const Measure *measure) {
 
 bool measure_can_have_payout(const Measure *measure);
 
-/* These need results that have just been played, since gauges are not stored. Before means are
+/* These need results that have just been played, since metrics are not stored. Before means are
  * estimated, this finds their payouts, by compiling the game's sources again if there are any. */
 void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
                            const Results *results);

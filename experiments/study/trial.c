@@ -76,8 +76,8 @@ static Options *options_at(const TrialPlan *plan, const SettingValue *point) {
 }
 
 static void bind_measure(Variant *variant, Measure *measure) {
-    const Source *source = measure->gauge.source;
-    measure->gauge.place.file =
+    const Source *source = measure->metric.source;
+    measure->metric.place.file =
         sources_add(variant->sources, SOURCE_ARGUMENT, source->name, source->path, source->text);
     measure_bind(measure, variant->program->catalog, variant->diagnostics);
 }

@@ -122,7 +122,7 @@ static void range_add(Range *range, double value) {
 
 /* `ranges` and `means` have one for each of the program's goals. */
 static double survey_game(Practice *practice, int64_t number, Range *ranges, double *means,
-                          double *headway) {
+                          double *advance) {
     Seat *seat = practice_begin(practice, number);
     Game *game = seat->game;
     int32_t goals = practice->program->goal_count, stride = 1 + goals / FEATURES_FOR_A_MENU;
@@ -136,7 +136,7 @@ static double survey_game(Practice *practice, int64_t number, Range *ranges, dou
         }
         seat_choose(seat, (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count));
     }
-    *headway = game_headway(game);
+    *advance = game_advance(game);
     return read_feature(game, THE_GOAL);
 }
 

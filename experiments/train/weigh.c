@@ -6,22 +6,22 @@ enum { MOST_ROUNDS = 2000, PATIENCE = 150 /* rounds in which the mean sets no re
 
 #define LAST_PACE 0.4 /* steps shrink to this as the budget goes, so that the odds settle */
 
-/* Gives the mean of the goal, and in `headway` that of how far the games got. */
-static double play_round(Practice *practice, OddsLearner *learner, double *headway) {
+/* Gives the mean of the goal, and in `advance` that of how far the games got. */
+static double play_round(Practice *practice, OddsLearner *learner, double *advance) {
     int64_t first = practice_deal(practice, ODDS_ROUND);
-    double values[ODDS_ROUND], headways[ODDS_ROUND], mean = 0;
+    double values[ODDS_ROUND], advances[ODDS_ROUND], mean = 0;
 #pragma omp parallel for schedule(dynamic, 4) num_threads(practice->threads)
     for (int32_t i = 0; i < ODDS_ROUND; i++) {
         Seat *seat = practice_begin(practice, first + i);
         while (seat_next_menu(seat)) seat_choose(seat, odds_learner_pick(learner, i, seat->game));
         values[i] = practice_goal(practice, seat);
-        headways[i] = game_headway(seat->game);
+        advances[i] = game_advance(seat->game);
         odds_learner_score(learner, i, seat->game, values[i]);
     }
-    *headway = 0;
+    *advance = 0;
     for (int32_t i = 0; i < ODDS_ROUND; i++) {
         mean += values[i] / ODDS_ROUND;
-        *headway += headways[i] / ODDS_ROUND;
+        *advance += advances[i] / ODDS_ROUND;
     }
     return mean;
 }
@@ -45,12 +45,12 @@ Policy *weigh_responses(Practice *practice, int64_t until) {
     bool has_gained = false;
     for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < PATIENCE && spent < until;
          round++) {
-        double headway, mean = play_round(practice, learner, &headway);
+        double advance, mean = play_round(practice, learner, &advance);
         double gone = (double)(spent - began) / (double)(until - began);
         has_gained |= odds_learner_update(learner, 1 - (1 - LAST_PACE) * gone) > 0;
-        idle = mean > best || (!has_gained && headway > furthest) ? 0 : idle + 1;
+        idle = mean > best || (!has_gained && advance > furthest) ? 0 : idle + 1;
         best = fmax(best, mean);
-        furthest = fmax(furthest, headway);
+        furthest = fmax(furthest, advance);
         spent = practice_spent(practice);
     }
     if (!has_gained) return NULL;

@@ -19,7 +19,7 @@ enum {
     AMPLE_BATCH = 500000,
     AMPLE_HITS = 50000, /* puts odds within 1% of themselves */
     LARGEST_BATCH = 10000000,
-    GAMES_TO_GAUGE = 64,
+    GAMES_TO_TRY = 64,
 };
 
 /* The search's result, and what is known of the latest batch. TuneAnswer explains the fields. */
@@ -119,7 +119,7 @@ static bool sample(void *context, const double *axes, int64_t games, int batch,
 /* Goes by a few games at the present values, or mid-range. 0 after a failure. */
 static int64_t largest_batch(const TunePlan *plan, const Problem *problem, GError **error) {
     g_autoptr(Options) options = trial_copy_options(plan->options);
-    options->games = GAMES_TO_GAUGE;
+    options->games = GAMES_TO_TRY;
     for (int i = 0; i < plan->setting_count; i++) {
         const Axis *axis = &problem->axes[i];
         double start = isnan(axis->present) ? (axis->low + axis->high) / 2
@@ -144,7 +144,7 @@ static int64_t largest_batch(const TunePlan *plan, const Problem *problem, GErro
         if (target->is_share && target->span.most > 0)
             ample = fmax(ample, AMPLE_HITS / target->span.most);
     }
-    double games = fmin(EVENTS_IN_BATCH * GAMES_TO_GAUGE / events, ample);
+    double games = fmin(EVENTS_IN_BATCH * GAMES_TO_TRY / events, ample);
     return (int64_t)CLAMP(round(games / 10000) * 10000, SMALLEST_BATCH, LARGEST_BATCH);
 }
 

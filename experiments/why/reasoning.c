@@ -47,24 +47,24 @@ typedef struct {
     GHashTable *roots; /* of RootCause, by a key that is the same for one mistake or gate */
     GHashTable *uses;  /* from a root cause's text to the number that have it */
     GHashTable *said;  /* from a link to the reason that it gives as an obstacle */
-} Inquiry;
+} Reasoner;
 
-static const RootCause *root_cause(Inquiry *inquiry, const char *key, const char *text,
+static const RootCause *root_cause(Reasoner *reasoner, const char *key, const char *text,
                                    const char *file, int32_t line) {
-    RootCause *root = g_hash_table_lookup(inquiry->roots, key);
+    RootCause *root = g_hash_table_lookup(reasoner->roots, key);
     if (root) return root;
     root = g_new(RootCause, 1);
     *root = (RootCause){g_strdup(text), g_strdup(file), line};
-    g_hash_table_insert(inquiry->roots, g_strdup(key), root);
-    int uses = GPOINTER_TO_INT(g_hash_table_lookup(inquiry->uses, text));
-    g_hash_table_insert(inquiry->uses, root->text, GINT_TO_POINTER(uses + 1));
+    g_hash_table_insert(reasoner->roots, g_strdup(key), root);
+    int uses = GPOINTER_TO_INT(g_hash_table_lookup(reasoner->uses, text));
+    g_hash_table_insert(reasoner->uses, root->text, GINT_TO_POINTER(uses + 1));
     return root;
 }
 
 /* Causes are told apart by their text, so those with the same words also give their place. */
-static void give_cause(const Inquiry *inquiry, const RootCause *root, Reason *reason) {
+static void give_cause(const Reasoner *reasoner, const RootCause *root, Reason *reason) {
     if (!root) return;
-    bool is_alike = GPOINTER_TO_INT(g_hash_table_lookup(inquiry->uses, root->text)) > 1;
+    bool is_alike = GPOINTER_TO_INT(g_hash_table_lookup(reasoner->uses, root->text)) > 1;
     g_autofree char *place = say_place(root->file, root->line);
     reason->cause =
         is_alike && *root->file
@@ -76,15 +76,15 @@ static void give_cause(const Inquiry *inquiry, const RootCause *root, Reason *re
 
 /* Reasons from proofs */
 
-static void prove_all(Inquiry *inquiry) {
+static void prove_all(Reasoner *reasoner) {
     Proving proving = {0};
-    for (guint i = 0; i < inquiry->unseen->len; i++) {
-        Unseen *unseen = &g_array_index(inquiry->unseen, Unseen, i);
-        unseen->proof = proving_prove(&proving, inquiry->content, unseen->target);
+    for (guint i = 0; i < reasoner->unseen->len; i++) {
+        Unseen *unseen = &g_array_index(reasoner->unseen, Unseen, i);
+        unseen->proof = proving_prove(&proving, reasoner->content, unseen->target);
         if (!unseen->proof) continue;
         const ProofStep *root = &unseen->proof->root;
         g_autofree char *text = proof_step_as_sentence(root->text);
-        unseen->root = root_cause(inquiry, unseen->proof->topic, text, root->file, root->line);
+        unseen->root = root_cause(reasoner, unseen->proof->topic, text, root->file, root->line);
     }
     proving_clear(&proving);
 }
@@ -105,8 +105,8 @@ typedef struct {
     Unseen *unseen;
 } TargetLink;
 
-static GArray *find_goals(const Inquiry *inquiry) {
-    const StoryGraph *graph = inquiry->content->program->story_graph;
+static GArray *find_goals(const Reasoner *reasoner) {
+    const StoryGraph *graph = reasoner->content->program->story_graph;
     g_autoptr(GHashTable) links_of =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     for (int32_t link = 0; link < graph->link_count; link++) {
@@ -116,8 +116,8 @@ static GArray *find_goals(const Inquiry *inquiry) {
         g_array_append_val(g_hash_table_lookup(links_of, item), link);
     }
     GArray *goals = g_array_new(FALSE, FALSE, sizeof(TargetLink));
-    for (guint i = 0; i < inquiry->unseen->len; i++) {
-        Unseen *unseen = &g_array_index(inquiry->unseen, Unseen, i);
+    for (guint i = 0; i < reasoner->unseen->len; i++) {
+        Unseen *unseen = &g_array_index(reasoner->unseen, Unseen, i);
         const GArray *links = g_hash_table_lookup(links_of, GINT_TO_POINTER(unseen->target.item));
         for (guint nth = 0; !unseen->proof && links && nth < links->len; nth++) {
             TargetLink goal = {g_array_index(links, int32_t, nth), unseen};
@@ -151,28 +151,28 @@ static void find_obstacles(Watching *watching, const GArray *goals) {
     watching_read_clauses(watching);
 }
 
-static void blame_obstacle(Inquiry *inquiry, const WatchedBatch *batch, Unseen *unseen) {
+static void blame_obstacle(Reasoner *reasoner, const WatchedBatch *batch, Unseen *unseen) {
     const Obstacle *obstacle = &unseen->obstacle;
     if (obstacle->link < 0) return;
     const StoryGraph *graph = watched_graph(batch);
     const StoryPlace *place = link_place(graph, &graph->links[obstacle->link]);
     bool is_known = obstacle->cause != CAUSE_UNWATCHED;
     gpointer link = GINT_TO_POINTER(obstacle->link);
-    if (!g_hash_table_contains(inquiry->said, link)) {
+    if (!g_hash_table_contains(reasoner->said, link)) {
         g_autofree char *text = obstacle_describe(batch, obstacle);
-        g_hash_table_insert(inquiry->said, link,
+        g_hash_table_insert(reasoner->said, link,
                             reason_from_obstacle(text, is_known ? place->file : "", place->line));
     }
     if (!is_known) return;
     g_autofree char *summary = obstacle_summarise(batch, obstacle);
     g_autofree char *key = g_strdup_printf("%s:%d:%s", place->file, place->line, summary);
-    unseen->root = root_cause(inquiry, key, summary, place->file, place->line);
+    unseen->root = root_cause(reasoner, key, summary, place->file, place->line);
 }
 
-static void explain_by_obstacle(const Inquiry *inquiry, const Unseen *unseen, Reason *reason) {
-    const StoryLink *links = inquiry->content->program->story_graph->links;
+static void explain_by_obstacle(const Reasoner *reasoner, const Unseen *unseen, Reason *reason) {
+    const StoryLink *links = reasoner->content->program->story_graph->links;
     Obstacle obstacle = unseen->obstacle;
-    const char *text = g_hash_table_lookup(inquiry->said, GINT_TO_POINTER(obstacle.link));
+    const char *text = g_hash_table_lookup(reasoner->said, GINT_TO_POINTER(obstacle.link));
     bool crowded =
         text && obstacle.cause == CAUSE_OUTDRAWN && links[obstacle.link].item == unseen->scene;
     reason->verdict = WHY_VERDICT_NAMES[crowded ? WHY_CROWDED_OUT : WHY_BLOCKED];
@@ -229,13 +229,13 @@ static char *say_games_watched(const Watching *watching, const Results *results)
 }
 
 /* Finds the obstacles of all that has no proof. Returns the sentence for the note, or NULL. */
-static char *watch_the_rest(Inquiry *inquiry) {
-    g_autoptr(GArray) goals = find_goals(inquiry);
+static char *watch_the_rest(Reasoner *reasoner) {
+    g_autoptr(GArray) goals = find_goals(reasoner);
     if (!goals->len) return NULL;
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(int32_t));
     for (guint i = 0; i < goals->len; i++)
         g_array_append_val(links, g_array_index(goals, TargetLink, i).link);
-    g_autoptr(Watching) watching = watching_play(inquiry->content, inquiry->results, links);
+    g_autoptr(Watching) watching = watching_play(reasoner->content, reasoner->results, links);
     if (!tally_games(watching->results.tally)) {
         for (guint i = 0; i < goals->len; i++)
             g_array_index(goals, TargetLink, i).unseen->is_left_out = true;
@@ -243,9 +243,9 @@ static char *watch_the_rest(Inquiry *inquiry) {
                         "`sagasim why` plays them all again.");
     }
     find_obstacles(watching, goals);
-    for (guint i = 0; i < inquiry->unseen->len; i++)
-        blame_obstacle(inquiry, &watching->batch, &g_array_index(inquiry->unseen, Unseen, i));
-    return say_games_watched(watching, inquiry->results);
+    for (guint i = 0; i < reasoner->unseen->len; i++)
+        blame_obstacle(reasoner, &watching->batch, &g_array_index(reasoner->unseen, Unseen, i));
+    return say_games_watched(watching, reasoner->results);
 }
 
 static char *word_for(const Catalog *catalog, StoryTarget target) {
@@ -272,9 +272,9 @@ static void find_reasons(Reasons *reasons, const Content *content, const Results
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, root_cause_free);
     g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) said = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Inquiry inquiry = {results, content, all, roots, uses, said};
-    prove_all(&inquiry);
-    reasons->note = watch_the_rest(&inquiry);
+    Reasoner reasoner = {results, content, all, roots, uses, said};
+    prove_all(&reasoner);
+    reasons->note = watch_the_rest(&reasoner);
     for (guint i = 0; i < all->len; i++) {
         const Unseen *unseen = &g_array_index(all, Unseen, i);
         if (unseen->is_left_out) continue;
@@ -282,8 +282,8 @@ static void find_reasons(Reasons *reasons, const Content *content, const Results
         if (unseen->proof)
             explain_by_proof(unseen->proof, &reason);
         else
-            explain_by_obstacle(&inquiry, unseen, &reason);
-        give_cause(&inquiry, unseen->root, &reason);
+            explain_by_obstacle(&reasoner, unseen, &reason);
+        give_cause(&reasoner, unseen->root, &reason);
         g_array_append_val(reasons->all, reason);
     }
 }

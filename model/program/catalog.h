@@ -90,7 +90,7 @@ typedef struct {
     int32_t counter_count;
 
     GPtrArray *tracked;             /* expressions, as written */
-    int32_t gauge_count;            /* stored only for resuming */
+    int32_t gauge_count;            /* of metrics; stored only for resuming */
     const char *generation;         /* the expression as written, or NULL. A tally stores it */
     GPtrArray *endings;             /* every ending that the content names, reached or not */
     int32_t named_endings;          /* how many of those, from the first, the manifest names */
@@ -183,10 +183,10 @@ static inline int32_t catalog_ended_cell(const Catalog *catalog, int32_t point, 
     return catalog_cell_count(catalog) + catalog_cell(catalog, point, tracked);
 }
 
-/* The last range has two cells for each gauge: its reading, and 1 or 0 for whether the reading had
+/* The last range has two cells for each metric: its reading, and 1 or 0 for whether the reading had
  * a fraction. */
-enum { GAUGE_READING, GAUGE_FRACTION, GAUGE_CELLS };
+enum { METRIC_READING, METRIC_FRACTION, METRIC_CELLS };
 
-static inline int32_t catalog_gauge_cell(const Catalog *catalog, int32_t gauge) {
-    return catalog_ended_cell(catalog, catalog->point_count, 0) + gauge * GAUGE_CELLS;
+static inline int32_t catalog_metric_cell(const Catalog *catalog, int32_t metric) {
+    return catalog_ended_cell(catalog, catalog->point_count, 0) + metric * METRIC_CELLS;
 }

@@ -14,7 +14,7 @@ Options *options_new(void) {
                          .track = g_ptr_array_new_with_free_func(g_free),
                          .max_choices = 10000,
                          .career = 1,
-                         .gauges = g_array_new(FALSE, FALSE, sizeof(Gauge)),
+                         .metrics = g_array_new(FALSE, FALSE, sizeof(Metric)),
                          .origins = g_array_new(FALSE, FALSE, sizeof(OptionPlace))};
     return options;
 }
@@ -26,7 +26,7 @@ void options_free(Options *options) {
     g_ptr_array_unref(options->track);
     g_free(options->start);
     g_free(options->given);
-    g_array_unref(options->gauges);
+    g_array_unref(options->metrics);
     g_array_unref(options->origins);
     g_free(options);
 }
@@ -50,16 +50,16 @@ json_t *options_to_json(const Options *options) {
                      options->given, "precision", options->precision);
 }
 
-char *options_gauges_in_words(const Options *options) {
-    if (!options->gauges->len) return NULL;
+char *options_metrics_in_words(const Options *options) {
+    if (!options->metrics->len) return NULL;
     GString *words = g_string_new("");
-    for (guint i = 0; i < options->gauges->len; i++) {
-        const Gauge *gauge = &g_array_index(options->gauges, Gauge, i);
+    for (guint i = 0; i < options->metrics->len; i++) {
+        const Metric *metric = &g_array_index(options->metrics, Metric, i);
         g_string_append_printf(words, "%s%s`%s`", i ? ", " : "",
-                               gauge->is_condition ? "whether " : "", gauge->expression);
-        if (gauge->generation)
-            g_string_append_printf(words, " in generation %d", gauge->generation);
-        if (gauge->year != AT_THE_END) g_string_append_printf(words, " in year %d", gauge->year);
+                               metric->is_condition ? "whether " : "", metric->expression);
+        if (metric->generation)
+            g_string_append_printf(words, " in generation %d", metric->generation);
+        if (metric->year != AT_THE_END) g_string_append_printf(words, " in year %d", metric->year);
     }
     return g_string_free(words, FALSE);
 }

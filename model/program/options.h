@@ -32,7 +32,7 @@ typedef struct {
     const Source *source;
     Place place, year_place; /* in `source` */
     int32_t generation; /* if not 0, it is read at the end of that one, in games that reach it */
-} Gauge;
+} Metric;
 
 typedef struct {
     int64_t games;
@@ -63,7 +63,7 @@ typedef struct {
     /* Games before this one are never named as trapped, since stored results say that they were
      * not. It is not itself stored. */
     int64_t traps_from;
-    GArray *gauges;  /* of Gauge. They change no game, and are not in the JSON */
+    GArray *metrics; /* of Metric. They change no game, and are not in the JSON */
     GArray *origins; /* of OptionPlace, for messages; not stored */
     /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */
     const GPtrArray *goals;
@@ -78,9 +78,9 @@ json_t *options_to_json(const Options *options);
 /* Keys that are absent keep their defaults. NULL if a key has the wrong type or range. */
 Options *options_from_json(json_t *json);
 
-/* Describes the gauges in a text that can be compared, to tell whether two runs measured the same
+/* Describes the metrics in a text that can be compared, to tell whether two runs measured the same
  * things. NULL if there are none. The caller frees it. */
-char *options_gauges_in_words(const Options *options);
+char *options_metrics_in_words(const Options *options);
 
 /* NULL-terminated, in the order of Engine. */
 extern const char *const ENGINE_NAMES[];

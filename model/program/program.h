@@ -274,12 +274,12 @@ typedef struct {
     int32_t slot;
 } TrackedCode;
 
-/* How to read a Gauge (options.h). */
+/* How to read a Metric (options.h). */
 typedef struct {
     int32_t routine, year; /* the year may be AT_THE_END */
     bool is_condition;
     int32_t generation; /* or 0 */
-} GaugeCode;
+} MetricCode;
 
 /* How to tell that a new generation has begun. It is unused unless the catalog names one. */
 typedef struct {
@@ -372,7 +372,7 @@ typedef struct {
     Entities entities;
     GenerationCode generation;
     TrackedCode clock;    /* unused unless the catalog names one */
-    GaugeCode *gauges;    /* one per gauge of the options */
+    MetricCode *metrics;  /* one per metric of the options */
     TrackedCode *tracked; /* one per tracked value */
     bool steady_samples;  /* tracked values seldom change between points; a hint for speed */
     Goal *goals;          /* only if the options ask for them */

@@ -75,14 +75,14 @@ typedef enum {
     CONDITION_WEIGHT, /* one clause: the scene's weight is above 0 */
     CONDITION_GUARD,  /* on a response */
     CONDITION_IF,
-    CONDITION_TEST,  /* one clause: the margin is at least 0 */
-    CONDITION_GAUGE, /* a gauge that is a condition, which play never tests: it is only peeked at */
+    CONDITION_TEST,   /* one clause: the margin is at least 0 */
+    CONDITION_METRIC, /* a metric that is a condition: play never tests it, only peeks at it */
 } ConditionKind;
 
 typedef struct {
     ConditionKind kind;
     int32_t part; /* the root of its tree */
-    int32_t item; /* its scene, response, test or gauge; none for an `if` */
+    int32_t item; /* its scene, response, test or metric; none for an `if` */
     /* A scene's condition or weight as a routine with its WATCHes. The deck runs another copy. */
     int32_t routine;
     bool skips; /* it is evaluated with short-circuiting */

@@ -22,8 +22,8 @@ Tally *tally_new(const Catalog *catalog) {
     tally->counter_count = catalog->counter_count;
     tally->scene_count = catalog_count(catalog, ITEM_SCENE);
     tally->cell_count = catalog_cell_count(catalog);
-    tally->first_gauge_cell = catalog_gauge_cell(catalog, 0);
-    tally->all_cells = catalog_gauge_cell(catalog, catalog->gauge_count);
+    tally->first_metric_cell = catalog_metric_cell(catalog, 0);
+    tally->all_cells = catalog_metric_cell(catalog, catalog->gauge_count);
     gsize counters = (gsize)tally->counter_count, scenes = (gsize)tally->scene_count;
     for (int i = 0; i < TALLY_GROUPS; i++) {
         tally->groups[i].counts = g_new0(Count, counters);

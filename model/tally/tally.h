@@ -78,8 +78,8 @@ typedef struct RecentGames RecentGames;
 
 typedef struct {
     int32_t counter_count, scene_count, cell_count;
-    int32_t first_gauge_cell; /* after the cells for games that ended early */
-    int32_t all_cells;        /* with the gauges'. Only the first `cell_count` are digested */
+    int32_t first_metric_cell; /* after the cells for games that ended early */
+    int32_t all_cells;         /* with the metrics'. Only the first `cell_count` are digested */
     /* Some games come from a file of format 1, which has no later points, no cells for games that
      * ended early, and no `scenes_met`. Those parts of the tally are then not to be read. */
     bool from_format_1;
@@ -110,7 +110,7 @@ int32_t tally_find_outcome(const Tally *tally, OutcomeKind kind, const char *nam
 int32_t tally_outcome(Tally *tally, OutcomeKind kind, const char *name, const char *scene,
                       const char *file, int32_t line);
 
-/* Both must come from one catalog, though `into` may be without the gauges. */
+/* Both must come from one catalog, though `into` may be without the metrics. */
 void tally_merge(Tally *into, const Tally *from);
 /* Gives a tally, and those of its personas, the counters of another catalog of the same game. The
  * two may differ only in that one has no details, whose counts are then dropped or start at 0. */

@@ -284,7 +284,7 @@ static void collect_manifest(Collector *collect) {
     collect_snippet(collect, &manifest->advisers);
     for (const Entry *goal = manifest->goals; goal; goal = goal->next)
         collect_measure(collect, &goal->name);
-    for (const Word *word = manifest->gauges; word; word = word->next)
+    for (const Word *word = manifest->metrics; word; word = word->next)
         collect_measure(collect, &word->word);
 }
 

@@ -1,5 +1,5 @@
 /* Lowers the expressions that look beyond one game: the values that a career carries to its next
- * game, the condition of --given, measures and goals. A gauge is the expression that a measure
+ * game, the condition of --given, measures and goals. A metric is the expression that a measure
  * reads once in each game. The built-in Ending() is here too, as only a finished game has one. */
 #include "model/limits.h"
 #include "model/util/text.h"
@@ -52,43 +52,45 @@ void lower_given_condition(Compiler *c) {
     c->at.game_is_over = false;
 }
 
-static void check_year(Compiler *c, const Gauge *gauge, int32_t file) {
+static void check_year(Compiler *c, const Metric *metric, int32_t file) {
     const Program *program = c->builder->program;
     const Calendar *calendar = &program->calendar;
     int32_t last = calendar->longest * calendar->turns_each / calendar->seasons;
     if (c->ast->runs_by_choices) last = c->options->max_choices;
-    if (gauge->year <= last || program->catalog->clock) return;
-    diagnose_error(c->diagnostics, (Place){file, gauge->year_place.line, gauge->year_place.column},
+    if (metric->year <= last || program->catalog->clock) return;
+    diagnose_error(c->diagnostics,
+                   (Place){file, metric->year_place.line, metric->year_place.column},
                    "no game lasts past %s %d", program->catalog->point_unit, last);
     diagnose_hint(c->diagnostics, "leave the number out to measure at each game's end");
 }
 
-static void check_generation(Compiler *c, const Gauge *gauge, int32_t file) {
-    if (!gauge->generation || c->manifest->generation.text) return;
-    diagnose_error(c->diagnostics, (Place){file, gauge->year_place.line, gauge->year_place.column},
+static void check_generation(Compiler *c, const Metric *metric, int32_t file) {
+    if (!metric->generation || c->manifest->generation.text) return;
+    diagnose_error(c->diagnostics,
+                   (Place){file, metric->year_place.line, metric->year_place.column},
                    "the game has no generations");
     diagnose_hint(c->diagnostics, "say in game.yaml what begins one: generation: .reign");
 }
 
-void lower_gauges(Compiler *c) {
+void lower_metrics(Compiler *c) {
     Program *program = c->builder->program;
-    g_autoptr(GArray) codes = g_array_new(FALSE, FALSE, sizeof(GaugeCode));
-    for (const Word *word = c->manifest->gauges; word; word = word->next) {
-        const Gauge *gauge = &g_array_index(c->options->gauges, Gauge, codes->len);
+    g_autoptr(GArray) codes = g_array_new(FALSE, FALSE, sizeof(MetricCode));
+    for (const Word *word = c->manifest->metrics; word; word = word->next) {
+        const Metric *metric = &g_array_index(c->options->metrics, Metric, codes->len);
         const Expr *expr = resolve_snippet(c, &word->word);
-        check_year(c, gauge, word->word.place.file);
-        check_generation(c, gauge, word->word.place.file);
+        check_year(c, metric, word->word.place.file);
+        check_generation(c, metric, word->word.place.file);
         PureRoutine pure = pure_routine_begin(c, "a measure", false);
-        c->at.game_is_over = gauge->year == AT_THE_END && !gauge->generation;
-        Slot value = (gauge->is_condition ? lower_quantity : lower_measured)(c, expr);
-        GaugeCode code = {pure_routine_end(c, &pure, value), gauge->year, gauge->is_condition,
-                          gauge->generation};
-        if (c->notes && expr && gauge->is_condition) watch_gauge(c, expr, (int32_t)codes->len);
+        c->at.game_is_over = metric->year == AT_THE_END && !metric->generation;
+        Slot value = (metric->is_condition ? lower_quantity : lower_measured)(c, expr);
+        MetricCode code = {pure_routine_end(c, &pure, value), metric->year, metric->is_condition,
+                           metric->generation};
+        if (c->notes && expr && metric->is_condition) watch_metric(c, expr, (int32_t)codes->len);
         c->at.game_is_over = false;
         g_array_append_val(codes, code);
     }
     program->catalog->gauge_count = (int32_t)codes->len;
-    program->gauges = program_keep(program, codes);
+    program->metrics = program_keep(program, codes);
 }
 
 static double tolerance_of(Compiler *c, const Entry *goal) {

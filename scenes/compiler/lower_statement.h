@@ -60,6 +60,6 @@ void lower_tag_clearings(Compiler *c);
 void lower_carried(Compiler *c);
 /* Once every ending is known. */
 void lower_given_condition(Compiler *c);
-void lower_gauges(Compiler *c);
+void lower_metrics(Compiler *c);
 void lower_goals(Compiler *c);
 Slot lower_ending(Compiler *c, const Expr *call, const Builtin *builtin);

@@ -104,17 +104,17 @@ static void follow_menu(Follower *follower, const Menu *menu) {
     }
 }
 
-static void follow_gauges(Follower *follower, bool at_the_end) {
+static void follow_metrics(Follower *follower, bool at_the_end) {
     const Program *program = follower->program;
     for (int32_t i = 0; i < program->catalog->gauge_count; i++)
-        if (at_the_end || program->gauges[i].year != AT_THE_END)
-            follow_routine(follower, program->gauges[i].routine);
+        if (at_the_end || program->metrics[i].year != AT_THE_END)
+            follow_routine(follower, program->metrics[i].routine);
 }
 
 static void follow_end(Follower *follower) {
     const Program *program = follower->program;
     follower->survives = true;
-    follow_gauges(follower, true);
+    follow_metrics(follower, true);
     follow_routine(follower, program->given);
     for (int32_t i = 0; i < program->goal_count; i++)
         follow_routine(follower, program->goals[i].routine);
@@ -170,7 +170,7 @@ static bool passes(Follower *follower, const Instruction *at, int32_t frame, uns
     case OP_COUNT_VARIANTS: follow_routine(follower, at->c); break;
     case OP_SAMPLE:
     case OP_CHOSEN:
-        follow_gauges(follower, false);
+        follow_metrics(follower, false);
         if (!program->catalog->clock) break;
         follow_routine(follower, program->clock.routine);
         break;

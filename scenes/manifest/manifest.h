@@ -117,7 +117,7 @@ typedef struct {
     Word *keys_set;    /* the plain keys that --set gave, which a variable could also be called */
     Word *carry;       /* from one game of a career to the next */
     Snippet given;     /* from --given */
-    Word *gauges;      /* along the options' */
+    Word *metrics;     /* along the options' */
     Entry *goals;      /* each name is an expression, and its value an optional tolerance */
     Snippet horizon;
     Snippet generation; /* optional */

@@ -158,20 +158,20 @@ static void lay_tracked(Layers *layers, const Options *options) {
     }
 }
 
-static void lay_gauges(Layers *layers, const GArray *gauges) {
-    Word **tail = &layers->manifest->gauges;
+static void lay_metrics(Layers *layers, const GArray *metrics) {
+    Word **tail = &layers->manifest->metrics;
     const Source *source = NULL;
     int32_t file = 0;
-    for (guint i = 0; i < gauges->len; i++, tail = &(*tail)->next) {
-        const Gauge *gauge = &g_array_index(gauges, Gauge, i);
-        if (!source || gauge->source != source) {
-            source = gauge->source;
+    for (guint i = 0; i < metrics->len; i++, tail = &(*tail)->next) {
+        const Metric *metric = &g_array_index(metrics, Metric, i);
+        if (!source || metric->source != source) {
+            source = metric->source;
             file = sources_add(layers->sources, SOURCE_ARGUMENT, source->name, source->path,
                                source->text);
         }
-        Place place = {file, gauge->place.line, gauge->place.column};
+        Place place = {file, metric->place.line, metric->place.column};
         *tail = ARENA_NEW(layers->arena, Word);
-        (*tail)->word = (Snippet){arena_strdup(layers->arena, gauge->expression), place};
+        (*tail)->word = (Snippet){arena_strdup(layers->arena, metric->expression), place};
     }
 }
 
@@ -202,7 +202,7 @@ void layer_options(Layers *layers, const Options *options) {
     for (guint i = 0; i < options->set->len; i++)
         lay_setting(layers, options, options->set->pdata[i]);
     lay_tracked(layers, options);
-    lay_gauges(layers, options->gauges);
+    lay_metrics(layers, options->metrics);
     lay_goals(layers, options);
     if (options->given) layers->manifest->given = quote(layers, options, "--given", options->given);
     if (options->turns)

@@ -109,7 +109,7 @@ void dense_samples_add(DenseSamples *dense, const double *samples, int32_t point
     add_rows(dense, 0, MIN(points, final_row), samples);
     add_rows(dense, final_row, 1, finals);
     if (points < final_row) add_rows(dense, final_row + 1 + points, 1, finals);
-    for (int32_t cell = catalog_gauge_cell(catalog, 0); cell < dense->cells; cell++) {
+    for (int32_t cell = catalog_metric_cell(catalog, 0); cell < dense->cells; cell++) {
         moments_add(&dense->moments[cell], &samples[cell], 1);
         histogram_add(&dense->histograms[cell], &samples[cell], 1);
     }

@@ -15,7 +15,7 @@ DenseSamples *dense_samples_new(const Catalog *catalog, int32_t cells, Moments *
 void dense_samples_finish(DenseSamples *dense);
 
 /* `samples` has one game's cells. The first `points` points are read, with the final values and the
- * gauges. */
+ * metrics. */
 void dense_samples_add(DenseSamples *dense, const double *samples, int32_t points);
 /* At the end of a share, adds to `moments` whatever has not gone to those that it was made with. */
 void dense_samples_settle(DenseSamples *dense, Moments *moments);

@@ -184,7 +184,7 @@ void sparse_samples_add(SparseSamples *sparse, const double *samples, int32_t po
             add_one(sparse, ended + i, place, final.number);
         }
     }
-    for (int32_t cell = catalog_gauge_cell(sparse->catalog, 0); cell < sparse->cells; cell++)
+    for (int32_t cell = catalog_metric_cell(sparse->catalog, 0); cell < sparse->cells; cell++)
         enqueue(sparse, cell, samples[cell]);
 }
 
@@ -229,6 +229,6 @@ void sparse_samples_settle(SparseSamples *sparse) {
     close_ended_games(sparse, reached);
     settle_cells(sparse, 0, reached, finals);
     settle_cells(sparse, finals, ended + reached, 0);
-    settle_cells(sparse, catalog_gauge_cell(catalog, 0), sparse->cells, 0);
+    settle_cells(sparse, catalog_metric_cell(catalog, 0), sparse->cells, 0);
     sparse->furthest = 0;
 }

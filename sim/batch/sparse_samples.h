@@ -16,7 +16,7 @@ SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, Moments
 void sparse_samples_finish(SparseSamples *sparse);
 
 /* `samples` has one game's cells. The first `points` points are read, with the final values and the
- * gauges. */
+ * metrics. */
 void sparse_samples_add(SparseSamples *sparse, const double *samples, int32_t points);
 /* Brings the moments up to date, at the end of a share. */
 void sparse_samples_settle(SparseSamples *sparse);

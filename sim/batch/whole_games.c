@@ -41,7 +41,7 @@ Trajectories *whole_games_play(const Batch *batch, const Tally *tally, const Row
         for (next = MAX(next, number - number % options->career); next <= number; next++) {
             g_array_set_size(choices, 0);
             game->counters.mark++;
-            gauges_begin(game);
+            metrics_begin(game);
             career_begin_game(&career, game, next, career_persona(batch->chooser, options, next));
             play_noting_choices(&career, game, choices);
             career_finish_game(&career, game);

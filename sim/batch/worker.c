@@ -145,7 +145,7 @@ static ALWAYS_INLINE void prefetch_row(const Round *round, int32_t row) {
 static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     prefetch_row(round, row);
-    gauges_begin(game);
+    metrics_begin(game);
     /* Games that were picked for the way that they went are no sample of the deck's health. */
     if (!worker->batch->players)
         deck_survey_begin_game(worker->deck_survey, game,
@@ -157,7 +157,7 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     play_game(worker, game, game_at(worker, round, row));
     turns_after_game(game);
     if (game->generations) generations_finish_game(game);
-    gauges_finish(game);
+    metrics_finish(game);
     worker->games[game->counters.mark] = game_at(worker, round, row);
     record_game(worker, round, row);
 }
@@ -205,7 +205,7 @@ static void move_moments(Worker *worker, Group *group) {
     int32_t reached = MIN(catalog_cell(catalog, worker->furthest + 1, 0), finals);
     move_cells(worker, group, 0, reached);
     move_cells(worker, group, finals, tally->cell_count + reached);
-    move_cells(worker, group, tally->first_gauge_cell, tally->all_cells);
+    move_cells(worker, group, tally->first_metric_cell, tally->all_cells);
     worker->furthest = 0;
 }
 

@@ -182,7 +182,7 @@ Heuristic *heuristic_new(const Program *program, SearchGoal sought) {
         .era = 1,
     };
     for (int32_t i = 0; sought.until != NO_ROUTINE && i < story_graph->condition_count; i++)
-        if (story_graph->conditions[i].kind == CONDITION_GAUGE &&
+        if (story_graph->conditions[i].kind == CONDITION_METRIC &&
             story_graph->conditions[i].item == 0)
             heuristic->until = i;
     for (int32_t i = 0; i < story_graph->part_count; i++)

@@ -10,7 +10,7 @@
 /* What is to be reached: the target, unless `until` is a routine or there is a `fault`. */
 typedef struct {
     StoryTarget target;
-    int32_t until;            /* the routine of gauge 0, or NO_ROUTINE */
+    int32_t until;            /* the routine of metric 0, or NO_ROUTINE */
     int32_t guide;            /* a routine that gives more the closer a game is, or NO_ROUTINE */
     const SoughtFault *fault; /* may be NULL */
 } SearchGoal;

@@ -15,7 +15,7 @@
 #define LENGTH_COST 0.1   /* in standard deviations of the reward, for one of the length */
 
 typedef struct {
-    double value, headway, choices;
+    double value, advance, choices;
 } Result;
 
 struct OddsLearner {
@@ -59,7 +59,7 @@ int32_t odds_learner_pick(OddsLearner *learner, int32_t place, const Game *game)
     return drawn;
 }
 
-double game_headway(const Game *game) {
+double game_advance(const Game *game) {
     const Program *program = game->program;
     if (program->catalog->clock) return game->state.times_reached;
     if (!program->runs_by_choices) return game->state.turns_begun;
@@ -71,8 +71,8 @@ double game_headway(const Game *game) {
 
 void odds_learner_score(OddsLearner *learner, int32_t place, const Game *game, double value) {
     /* Games that met the goal alike are equals, however long they took. */
-    double headway = value > learner->lowest ? 0 : game_headway(game);
-    learner->results[place] = (Result){value, headway, game->state.choices};
+    double advance = value > learner->lowest ? 0 : game_advance(game);
+    learner->results[place] = (Result){value, advance, game->state.choices};
 }
 
 /* The share of the round that did worse, with ties counted as half. */
@@ -80,7 +80,7 @@ static double rank_of(const Result *results, const Result *one) {
     double below = 0;
     for (const Result *other = results; other < results + ODDS_ROUND; other++) {
         double lead =
-            one->value != other->value ? one->value - other->value : one->headway - other->headway;
+            one->value != other->value ? one->value - other->value : one->advance - other->advance;
         below += lead > 0 ? 1 : lead < 0 ? 0 : 0.5;
     }
     return below / ODDS_ROUND;

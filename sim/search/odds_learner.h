@@ -27,7 +27,7 @@ const double *odds_learner_odds(const OddsLearner *learner);
 
 /* How far a game has got: the time by its own clock, or else the turns of its calendar, or else the
  * scenes that it has seen. Going round in circles adds nothing to any of them. */
-double game_headway(const Game *game);
+double game_advance(const Game *game);
 
 /* A copy of the options in which the story's evident clock is named, which changes no game. It
  * borrows all but `set`, which the caller must unref. */

@@ -28,6 +28,6 @@ void clock_advance(Game *game) {
     int32_t time = clock_time(game), first_new = game->state.times_reached;
     if (time < first_new) return;
     game->state.times_reached = time + 1;
-    if (game->samples) gauges_read_between(game, first_new, time);
+    if (game->samples) metrics_read_between(game, first_new, time);
     take_samples(game, time);
 }

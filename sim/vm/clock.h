@@ -8,6 +8,6 @@
  * -1 until the clock has read 0 or more. */
 int32_t clock_time(Game *game);
 
-/* Reads the clock, and takes the samples and gauges of every time that it has come to since it was
+/* Reads the clock, and takes the samples and metrics of every time that it has come to since it was
  * last read. */
 void clock_advance(Game *game);

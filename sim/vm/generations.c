@@ -56,7 +56,7 @@ static void record_scenes(const Game *game, GenerationLog *log, GenerationSums *
 static void record_generation(Game *game) {
     GenerationLog *log = game->generations;
     int32_t index = log->present++;
-    gauges_read_generation(game, index + 1);
+    metrics_read_generation(game, index + 1);
     log->tally->games_past_limit += index == LIMIT_GENERATIONS;
     if (index >= LIMIT_GENERATIONS) return;
     GenerationSums *sums = generation_sums(log->tally, index, 0);

@@ -20,6 +20,6 @@ typedef struct GenerationLog {
 GenerationLog *generation_log_new(const Catalog *catalog);
 void generation_log_free(GenerationLog *log);
 
-/* These come before and after each game that has a log. The second precedes gauges_finish. */
+/* These come before and after each game that has a log. The second precedes metrics_finish. */
 void generations_begin_game(Game *game);
 void generations_finish_game(Game *game);

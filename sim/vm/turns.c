@@ -1,4 +1,4 @@
-/* The instructions that queue and enter scripts, and the sampling of tracked values and gauges as
+/* The instructions that queue and enter scripts, and the sampling of tracked values and metrics as
  * turns pass. */
 #include "sim/vm/turns.h"
 
@@ -92,15 +92,15 @@ bool turns_admit(Game *game, int32_t script) {
     return false;
 }
 
-/* In a gauge's fraction cell, until it has been read. */
+/* In a metric's fraction cell, until it has been read. */
 enum { UNREAD = -1 };
 
-static double *sample_of(const Game *game, int32_t gauge, int32_t part) {
-    return game->samples + catalog_gauge_cell(game->program->catalog, gauge) + part;
+static double *sample_of(const Game *game, int32_t metric, int32_t part) {
+    return game->samples + catalog_metric_cell(game->program->catalog, metric) + part;
 }
 
-static void read_gauge(Game *game, int32_t gauge) {
-    const GaugeCode *code = &game->program->gauges[gauge];
+static void read_metric(Game *game, int32_t metric) {
+    const MetricCode *code = &game->program->metrics[metric];
     /* One salt for all, so that a measure does not depend on which others are asked for. */
     uint64_t key = key_for(game->state.turn_key, KEY_TRACKED, LIMIT_TRACKED);
     double reading = NAN;
@@ -111,36 +111,36 @@ static void read_gauge(Game *game, int32_t gauge) {
         else
             reading = value_is_number(value) ? value.number : convert_to_number(value);
     }
-    *sample_of(game, gauge, GAUGE_READING) = reading;
-    *sample_of(game, gauge, GAUGE_FRACTION) = reading > floor(reading);
+    *sample_of(game, metric, METRIC_READING) = reading;
+    *sample_of(game, metric, METRIC_FRACTION) = reading > floor(reading);
 }
 
-void gauges_begin(Game *game) {
+void metrics_begin(Game *game) {
     for (int32_t i = 0; i < game->program->catalog->gauge_count; i++)
-        *sample_of(game, i, GAUGE_FRACTION) = UNREAD;
+        *sample_of(game, i, METRIC_FRACTION) = UNREAD;
 }
 
-void gauges_read_between(Game *game, int32_t first, int32_t last) {
+void metrics_read_between(Game *game, int32_t first, int32_t last) {
     for (int32_t i = 0; i < game->program->catalog->gauge_count; i++) {
-        int32_t year = game->program->gauges[i].year;
-        if (year >= first && year <= last) read_gauge(game, i);
+        int32_t year = game->program->metrics[i].year;
+        if (year >= first && year <= last) read_metric(game, i);
     }
 }
 
-void gauges_read_generation(Game *game, int32_t generation) {
+void metrics_read_generation(Game *game, int32_t generation) {
     for (int32_t i = 0; i < game->program->catalog->gauge_count; i++)
-        if (game->program->gauges[i].generation == generation) read_gauge(game, i);
+        if (game->program->metrics[i].generation == generation) read_metric(game, i);
 }
 
-void gauges_finish(Game *game) {
+void metrics_finish(Game *game) {
     for (int32_t i = 0; i < game->program->catalog->gauge_count; i++) {
-        if (*sample_of(game, i, GAUGE_FRACTION) != UNREAD) continue;
-        if (!game->program->gauges[i].generation) {
-            read_gauge(game, i);
+        if (*sample_of(game, i, METRIC_FRACTION) != UNREAD) continue;
+        if (!game->program->metrics[i].generation) {
+            read_metric(game, i);
             continue;
         }
-        *sample_of(game, i, GAUGE_READING) = NAN;
-        *sample_of(game, i, GAUGE_FRACTION) = 0;
+        *sample_of(game, i, METRIC_READING) = NAN;
+        *sample_of(game, i, METRIC_FRACTION) = 0;
     }
 }
 
@@ -152,7 +152,7 @@ Fault op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {
         return NO_FAULT;
     }
     int32_t year = state->turns_begun > 0 ? state->year : 0;
-    if (catalog->gauge_count && game->samples) gauges_read_between(game, year, year);
+    if (catalog->gauge_count && game->samples) metrics_read_between(game, year, year);
     if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride)
         return NO_FAULT;
     if (game->samples)
@@ -169,7 +169,7 @@ static void sample_after_choices(Game *game, int32_t choices) {
         return;
     }
     if (catalog->gauge_count && game->samples && choices)
-        gauges_read_between(game, choices, choices);
+        metrics_read_between(game, choices, choices);
     if (state->points == catalog->point_count || catalog_point_at(catalog, state->points) > choices)
         return;
     int32_t cell = catalog_cell(catalog, state->points++, 0);

@@ -95,12 +95,12 @@ bool turns_admit_with_inbox(Game *game, int32_t script);
 /* Takes the sample that follows the last choice of a game whose choices serve as its turns. */
 void turns_after_game(Game *game);
 
-/* Reads the gauges that are set for the years, choices or times from `first` to `last`. */
-void gauges_read_between(Game *game, int32_t first, int32_t last);
+/* Reads the metrics that are set for the years, choices or times from `first` to `last`. */
+void metrics_read_between(Game *game, int32_t first, int32_t last);
 
-/* A gauge is an expression that a study reads once in each game: in its year, or else at the end.
+/* A metric is an expression that a study reads once in each game: in its year, or else at the end.
  * These two come before and after a game whose samples are taken. */
-void gauges_begin(Game *game);
-void gauges_finish(Game *game);
+void metrics_begin(Game *game);
+void metrics_finish(Game *game);
 /* Reads those that are set for the end of that generation, counting from 1. */
-void gauges_read_generation(Game *game, int32_t generation);
+void metrics_read_generation(Game *game, int32_t generation);

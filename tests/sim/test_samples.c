@@ -9,8 +9,8 @@ enum {
     TRACKED = 5,
     POINTS = 12,
     ENDED = (POINTS + 1) * TRACKED,
-    GAUGES = ENDED + POINTS * TRACKED,
-    CELLS = GAUGES + 2
+    METRICS = ENDED + POINTS * TRACKED,
+    CELLS = METRICS + 2
 };
 
 /* The first takes few values, the second more than its table holds, and the third awkward ones. The
@@ -49,7 +49,7 @@ static void check_sums(bool steady) {
             bool holds = cell >= TRACKED && pcg_below(&stream, 3);
             samples[cell] = holds ? samples[cell - TRACKED] : next_value(&stream, cell % TRACKED);
             if (cell >= points * TRACKED && cell < POINTS * TRACKED) continue;
-            if (cell >= ENDED && cell < GAUGES) {
+            if (cell >= ENDED && cell < METRICS) {
                 if ((cell - ENDED) / TRACKED != points) continue;
                 samples[cell] = samples[POINTS * TRACKED + cell % TRACKED];
             }

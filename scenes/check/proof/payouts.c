@@ -1,4 +1,4 @@
-/* Interval arithmetic over the assignments that feed a gauge, followed backwards. The prover's own
+/* Interval arithmetic over the assignments that feed a metric, followed backwards. The prover's own
  * ranges have no end for anything that accumulates, so each assignment is applied to the values
  * that were seen, as often as one stroke of luck could repeat it (payout_repeats.h). The prover
  * then rules out dead lines, and caps the result.
@@ -51,7 +51,7 @@ struct Payouts {
     Interval *seen;   /* by variable */
     Repeats *repeats; /* NULL while the holdings that it rests on are found */
 
-    /* These are for one gauge or tracked value. */
+    /* These are for one metric or tracked value. */
     Finding *variables, *results; /* by variable, and by address */
     int32_t variable;             /* whose assignments are being followed */
     int32_t depth;
@@ -155,7 +155,7 @@ static void find_runs(Payouts *p) {
             mark_run(p, at->c, counts[program->offers[at->a].counter + RESPONSE_CHOSEN]);
     uint64_t games = MAX(tally_games(p->tally), 1);
     for (int32_t i = 0; i < program->catalog->gauge_count; i++)
-        mark_run(p, program->gauges[i].routine, games);
+        mark_run(p, program->metrics[i].routine, games);
     mark_run(p, program->entry, games);
 }
 
@@ -267,7 +267,7 @@ static Extent operand_at(Payouts *p, int32_t slot, int32_t address) {
     double stake = 0;
     for (guint i = 0; i < definitions->len; i++) {
         int32_t at = g_array_index(definitions, int32_t, i);
-        /* The prover does not go through a gauge's own code. */
+        /* The prover does not go through a metric's own code. */
         if (!p->fixpoint->reached[at] && p->fixpoint->reached[address]) continue;
         Extent one = result_at(p, at);
         any = hull(any, one.possible);
@@ -501,14 +501,14 @@ static Payout payout_of_routine(Payouts *p, int32_t routine) {
     return (Payout){whole.fall, whole.rise, {whole}};
 }
 
-Payout payouts_of_gauge(Payouts *p, int32_t gauge) {
-    int32_t routine = p->program->gauges[gauge].routine;
+Payout payouts_of_metric(Payouts *p, int32_t metric) {
+    int32_t routine = p->program->metrics[metric].routine;
     const Instruction *first = &p->program->code[routine];
     if (first->op != OP_RETURN || first->a < 0) return payout_of_routine(p, routine);
-    /* A variable that is the whole gauge counts with the gauge's own readings alone. */
+    /* A variable that is the whole metric counts with the metric's own readings alone. */
     int32_t variable = variable_of(p->program, first->a);
     Interval tracked = p->seen[variable];
-    p->seen[variable] = seen_in(p, catalog_gauge_cell(p->catalog, gauge) + GAUGE_READING);
+    p->seen[variable] = seen_in(p, catalog_metric_cell(p->catalog, metric) + METRIC_READING);
     Payout payout = payout_of_variable(p, variable);
     p->seen[variable] = tracked;
     return payout;

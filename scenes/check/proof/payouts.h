@@ -16,5 +16,5 @@ Payouts *payouts_new(const Program *program, const char *chooser, const Catalog 
 void payouts_free(Payouts *payouts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Payouts, payouts_free)
 
-Payout payouts_of_gauge(Payouts *payouts, int32_t gauge);
+Payout payouts_of_metric(Payouts *payouts, int32_t metric);
 Payout payouts_of_tracked(Payouts *payouts, int32_t tracked);

@@ -225,10 +225,10 @@ void watch_scene_condition(Compiler *c, const ScriptInfo *script) {
     g_array_index(builder->scripts, ScriptCode, script->index).condition = routine;
 }
 
-void watch_gauge(Compiler *c, const Expr *expr, int32_t gauge) {
+void watch_metric(Compiler *c, const Expr *expr, int32_t metric) {
     PureRoutine pure = pure_routine_begin(c, "a measure", false);
     Label fails = {0};
-    lower_condition(c, expr, CONDITION_GAUGE, gauge, &fails);
+    lower_condition(c, expr, CONDITION_METRIC, metric, &fails);
     builder_bind(c->builder, &fails);
     pure_routine_end(c, &pure, compiler_zero(c));
 }

@@ -21,7 +21,7 @@ void watch_scene_condition(Compiler *c, const ScriptInfo *script);
 /* Ends the routine in which the present script's weight was computed, as a condition that the
  * weight is above 0. `factors` holds the Exprs that were multiplied. */
 void watch_weight(Compiler *c, PureRoutine *pure, Slot weight, const GPtrArray *factors);
-void watch_gauge(Compiler *c, const Expr *expr, int32_t gauge);
+void watch_metric(Compiler *c, const Expr *expr, int32_t metric);
 void watch_test(Compiler *c, int32_t test, Slot margin, int32_t begins);
 
 typedef struct {

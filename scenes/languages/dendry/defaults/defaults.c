@@ -1,5 +1,5 @@
 /* Ranks a game's qualities by how much of the game turns on them, and looks among them for one that
- * counts time. Both go by the census in usage.h. */
+ * counts time. Both go by the uses that usage.h collects. */
 #include "scenes/languages/dendry/defaults/defaults.h"
 
 #include "model/util/time_units.h"
@@ -41,7 +41,7 @@ static double doublings(double count) { return portable_log_to_base(1 + count, 2
 
 /* Logarithms keep any one kind of use from deciding. Variety tells a stock, which is spent and
  * tested in many amounts, from a count of moves. What is shown and tested must change, even if only
- * through computed keys, which the census cannot see. */
+ * through computed keys, which usage.h cannot see. */
 static double score_of(const QualityUsage *usage) {
     int changes = MAX(usage->changes, usage->is_shown ? usage->tests : 0);
     double score = doublings(changes) + doublings(usage->tests) + doublings(usage->reads) +

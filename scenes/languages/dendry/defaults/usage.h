@@ -1,4 +1,4 @@
-/* A census of how a game's code uses each quality that it names outright. */
+/* Collects how a game's code uses each quality that it names outright. */
 #pragma once
 
 #include "scenes/languages/dendry/read/game.h"

@@ -92,7 +92,7 @@ static void want_words(Wants *wants, const char *text) {
 static void want_what_is_asked(Wants *wants) {
     const Ast *ast = wants->s->ast;
     const Manifest *manifest = ast->manifest;
-    const Word *const lists[] = {manifest->track, manifest->gauges, manifest->carry};
+    const Word *const lists[] = {manifest->track, manifest->metrics, manifest->carry};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const Word *word = lists[i]; word; word = word->next)
             want_words(wants, word->word.text);
