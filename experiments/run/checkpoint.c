@@ -33,7 +33,7 @@ GPtrArray *checkpoints_beside(const char *output, GError **error) {
         if (!g_regex_match_simple("^(-[0-9]+)?$", number, G_REGEX_RAW, 0)) continue;
         g_autofree char *path = g_strconcat(first, number, NULL);
         /* Nobody named it, so a link there could lead anywhere. */
-        if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+        if (os_is_link(path)) {
             fail_input(error, "will not save checkpoints to %s, which is a link", path);
             return NULL;
         }

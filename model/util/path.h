@@ -1,6 +1,6 @@
 /* Joins, splits and compares paths. Inside the program a path is UTF-8 with forward slashes on
  * every system: `C:/Games/Zoë`, `//server/share/game`. GLib's functions give backslashes on
- * Windows, so .ci/includes refuses them outside model/util.
+ * Windows, so a test refuses them outside model/util.
  *
  * These work on the text alone, and follow no link. The caller frees each `char *`. */
 #pragma once

@@ -106,6 +106,20 @@ static void words_are_quoted_for_the_shell_in_use(void **state G_GNUC_UNUSED) {
         assert_gives(shell_quote(WORDS[i][0]), WORDS[i][2]);
 }
 
+/* On Windows these give backslashes, or miss junctions, or do not take UTF-8, or need a helper
+ * program that we do not ship. */
+static void only_model_util_makes_the_raw_calls(void **state G_GNUC_UNUSED) {
+    g_autofree char *found = NULL, *complaint = NULL;
+    assert_true(g_spawn_command_line_sync(
+        "grep -rnwE --include=*.[ch] --exclude-dir=util --exclude-dir=examples "
+        "'g_build_filename|g_canonicalize_filename|g_path_[a-z_]+|g_get_current_dir|g_dir_make_tmp|"
+        "g_shell_quote|g_find_program_in_path|g_spawn_[a-z_]+|G_FILE_TEST_IS_SYMLINK|fopen' "
+        "model scenes sim analysis experiments",
+        &found, &complaint, NULL, NULL));
+    assert_string_equal(complaint, "");
+    if (*found) fail_msg("use path.h, os.h, shell.h, tools.h or g_fopen here:\n%s", found);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(posix_paths_agree_with_glib, as_posix),
@@ -113,6 +127,7 @@ int main(void) {
         cmocka_unit_test_setup(windows_compares_without_case, as_windows),
         cmocka_unit_test_setup(windows_objects_to_names_that_are_not_files, as_windows),
         cmocka_unit_test_setup(words_are_quoted_for_the_shell_in_use, as_windows),
+        cmocka_unit_test(only_model_util_makes_the_raw_calls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

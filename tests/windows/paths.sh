@@ -13,7 +13,7 @@ unset SAGASIM_ONLY_PATH MSYSTEM PROMPT
 top=Z:$(printf %s "$scratch" | sed 's|/|\\|g')
 game="Zoë's 物語"
 
-fail() { echo "paths.sh: $*" >&2; cat said >&2; exit 1; }
+fail() { printf 'paths.sh: %s\n' "$*" >&2; cat said >&2; exit 1; }
 # ends STATUS COMMAND... leaves all that the command prints in `said`.
 ends() {
     wanted=$1 status=0
@@ -40,7 +40,7 @@ gives 2 run 'Q:\nowhere\game'
 gives 2 run crlf -o A.H5 --junit '.\a.h5'
 says "give --junit another name"
 mkdir players
-echo 'chooser: random' > players/plain.yaml
+echo 'fallback: random' > players/plain.yaml
 gives 0 run crlf -n 50 -o a.h5 --chooser "60% $top\\players\\plain.yaml, 40% random"
 gives 0 replay a.h5
 
