@@ -72,13 +72,14 @@ says '"../lines/a.yarn"'
 ${WINDOWS_CC:-x86_64-w64-mingw32-gcc-posix} "$here/relay.c" -o relay.exe
 cat > relay.sh <<END
 PATH='$PATH'
-echo "\$*" >> '$scratch/started'
+printf '%s\n' "\$*" >> '$scratch/started'
 name=\$(basename "\$(printf %s "\$1" | tr '\\\\' /)" .exe)
 shift
 case \$name in
-git | gnuplot | dot) "\$name" "\$@" ;;
+git | gnuplot) "\$name" "\$@" ;;
+dot) dot "\$@" | sed 's/\$/\\r/' ;;
 *) cp '$scratch/compiled' story.json ;;
-esac
+esac < '$RELAY.in' > '$RELAY.out' 2> '$RELAY.err'
 echo \$? > '$RELAY.done'
 END
 printf '%s\n' '{"inkVersion":21,"root":[["^Hello.","\n","end",null],"done",null]}' > compiled
@@ -109,7 +110,8 @@ place scoop/shims/dot.exe
 installed 0 report a.h5 -o a.html
 started gnuplot.exe
 started dot.exe
-! grep -q "left out" said a.html || fail "the page lacks a picture"
+! grep -qE "(Charts were|map was) left out" a.html || fail "the page lacks a picture"
+grep -q 'image/svg' a.html || fail "the page has no chart"
 place "Program Files/nodejs/node.exe"
 place Roaming/npm/node_modules/inkjs/bin/inkjs-compiler.js
 installed 0 check story.ink
@@ -129,9 +131,11 @@ commit
 installed 0 compare 'repo\game\.' --git HEAD -n 50
 installed 2 compare 'Q:\game' --git HEAD
 says "no drive or share Q:/"
-installed 3 compare 'repo\link' --git HEAD -n 50
+ln -s scenes.osl repo/game/more.osl
+commit
+installed 3 compare 'repo\game' --git HEAD -n 50
 says "symbolic link"
 echo > repo/game/aux.osl
 commit
-installed 2 compare 'repo\game' --git HEAD~1..HEAD -n 50
+installed 2 compare 'repo\game' --git HEAD..HEAD~2 -n 50
 says "name of a device"
