@@ -16,11 +16,11 @@ enum {
 
 typedef struct {
     size_t request_size, answer_size;
+    uint64_t most_ticks; /* of processor time */
 } Heading;
 
 struct OsChild {
     HANDLE process, job, answers;
-    uint64_t most_ticks;
     int failure; /* the errno, if there is no process */
 };
 
@@ -46,11 +46,11 @@ static char *own_path(void) {
 
 OsChild *os_start_job(const OsJob *job) {
     OsChild *child = g_new0(OsChild, 1);
-    child->most_ticks = job->cpu_seconds * TICKS_IN_A_SECOND;
+    Heading heading = {job->request_size, job->answer_size, job->cpu_seconds * TICKS_IN_A_SECOND};
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
         .BasicLimitInformation = {.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_TIME |
                                                 JOB_OBJECT_LIMIT_PROCESS_MEMORY,
-                                  .PerProcessUserTimeLimit.QuadPart = (LONGLONG)child->most_ticks},
+                                  .PerProcessUserTimeLimit.QuadPart = (LONGLONG)heading.most_ticks},
         .ProcessMemoryLimit = OWN_BYTES + job->extra_bytes};
     g_autofree char *program = own_path();
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), JOB_VARIABLE, "1", TRUE);
@@ -64,30 +64,18 @@ OsChild *os_start_job(const OsJob *job) {
     if (!child->process) win32_failed();
     child->failure = errno;
     for (int i = 0; i < 3; i++) win32_close(streams[i]);
-    Heading heading = {job->request_size, job->answer_size};
     if (child->process && send_all(requests, &heading, sizeof heading))
         send_all(requests, job->request, job->request_size);
     win32_close(requests);
     return child;
 }
 
-static uint64_t ticks_in(FILETIME time) {
-    return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
-}
-
-/* The job object counts only user time, and looks at it seldom. */
-static bool is_out_of_time(const OsChild *child) {
-    FILETIME created, exited, kernel, user;
-    return GetProcessTimes(child->process, &created, &exited, &kernel, &user) &&
-           ticks_in(kernel) + ticks_in(user) > child->most_ticks;
-}
-
 OsJobEnd os_await_job(OsChild *child, void *answer, size_t answer_size) {
     OsJobEnd end = OS_JOB_NOT_STARTED;
     if (child->process) {
-        while (WaitForSingleObject(child->process, POLL_MILLISECONDS) == WAIT_TIMEOUT)
-            if (is_out_of_time(child)) TerminateProcess(child->process, EXIT_FAILURE);
         end = receive_all(child->answers, answer, answer_size) ? OS_JOB_ANSWERED : OS_JOB_DIED;
+        /* It has the file open until it has gone. */
+        WaitForSingleObject(child->process, INFINITE);
     }
     win32_close(child->process);
     win32_close(child->job);
@@ -96,6 +84,21 @@ OsJobEnd os_await_job(OsChild *child, void *answer, size_t answer_size) {
     g_free(child);
     errno = failure;
     return end;
+}
+
+static uint64_t ticks_in(FILETIME time) {
+    return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+}
+
+/* The job object counts only user time, and looks at it seldom, so the copy also times itself. */
+static DWORD WINAPI keep_to_time(void *most_ticks) {
+    FILETIME created, exited, kernel, user;
+    while (GetProcessTimes(GetCurrentProcess(), &created, &exited, &kernel, &user)) {
+        if (ticks_in(kernel) + ticks_in(user) > *(const uint64_t *)most_ticks)
+            os_exit_now(EXIT_FAILURE);
+        Sleep(POLL_MILLISECONDS);
+    }
+    return 0;
 }
 
 /* Each way of failing would otherwise show a dialog, or wait for a debugger. */
@@ -120,6 +123,7 @@ void os_serve_job(OsWork *work) {
     if (!receive_all(requests, &heading, sizeof heading)) os_exit_now(EXIT_FAILURE);
     void *request = g_malloc(heading.request_size), *answer = g_malloc0(heading.answer_size);
     if (!receive_all(requests, request, heading.request_size)) os_exit_now(EXIT_FAILURE);
+    CreateThread(NULL, 0, keep_to_time, &heading.most_ticks, 0, NULL);
     work(request, answer);
     os_exit_now(!send_all(answers, answer, heading.answer_size));
 }

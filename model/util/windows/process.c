@@ -4,19 +4,35 @@
 
 #include "model/util/os_stop.h"
 
-#include <stdlib.h>
+#include <shellapi.h>
+#include <string.h>
 
 static HANDLE main_thread;
 
 static void show_last_words(int signal G_GNUC_UNUSED) { win32_end_streams(); }
 
-/* The C runtime exports this, but no public header declares it. */
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-int __wgetmainargs(int *count, wchar_t ***words, wchar_t ***environment, int expands_wildcards,
-                   int *new_handler_mode);
+/* The shells of Windows leave wildcards to the program, and PowerShell does not pass on whether one
+ * was quoted. So they are expanded only where they cannot be arithmetic: in the name of a results
+ * file, as in `merge shard*.h5`. A word that matches nothing stays as it is. */
+static void add_expanded(GStrvBuilder *words, const char *word) {
+    const char *name = word;
+    for (const char *at = word; *at; at++)
+        if (strchr("/\\:", *at)) name = at + 1;
+    g_autofree char *lead = g_strndup(word, (gsize)(name - word)),
+                    *pattern = g_utf8_casefold(name, -1);
+    bool expands = strpbrk(name, "*?") && g_str_has_suffix(pattern, ".h5"), matched = false;
+    g_auto(GStrv) entries = expands ? os_list_folder(*lead ? lead : ".") : NULL;
+    for (char **entry = entries; entry && *entry; entry++) {
+        g_autofree char *folded = g_utf8_casefold(*entry, -1),
+                        *path = g_strconcat(lead, *entry, NULL);
+        if (**entry == '.' || !g_pattern_match_simple(pattern, folded)) continue;
+        g_strv_builder_add(words, path);
+        matched = true;
+    }
+    if (!matched) g_strv_builder_add(words, word);
+}
 
-/* Main's own arguments have lost whatever the system's code page lacks. Windows' shells leave
- * wildcards to the program, so `merge shard*.h5` is expanded here. */
+/* Main's own arguments have lost whatever the system's code page lacks. */
 char **os_start(char **arguments G_GNUC_UNUSED) {
     /* A drive with no disk in it is an error, and not a dialog. */
     SetErrorMode(SEM_FAILCRITICALERRORS);
@@ -25,11 +41,14 @@ char **os_start(char **arguments G_GNUC_UNUSED) {
     win32_start_streams();
     signal(SIGABRT, show_last_words);
     int count = 0;
-    wchar_t **wide = NULL, **environment = NULL;
-    __wgetmainargs(&count, &wide, &environment, TRUE, &(int){0});
-    char **words = g_new0(char *, (gsize)count + 1);
-    for (int i = 0; i < count; i++) words[i] = win32_utf8(wide[i], -1);
-    return words;
+    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (int i = 0; i < count; i++) {
+        g_autofree char *word = win32_utf8(wide[i], -1);
+        add_expanded(words, word);
+    }
+    LocalFree((void *)wide);
+    return g_strv_builder_end(words);
 }
 
 /* A signal's handler interrupts the program, but an event's runs beside it. So the main thread is
