@@ -84,7 +84,9 @@ $(LIB)/libhdf5.a: hdf5/configured | $(INCLUDE) $(LIB)
 	cp hdf5/bin/libhdf5_hl.a $(LIB)
 	$(call publish,hdf5/bin/libhdf5.a)
 
+# Left alone, jansson prints with Windows' own _snprintf, which rounds ties up and not to even.
 $(LIB)/libjansson.a: | $(INCLUDE) $(LIB)
+	sed -i -E '/^#define v?snprintf +_v?snprintf$$/d' src/jansson/src/jansson_private.h
 	cp src/jansson/src/jansson.h $(INCLUDE)
 	sed -e 's/@json_inline@/inline/' -e 's/@json_have_[a-z_]*@/1/' \
 	    src/jansson/src/jansson_config.h.in > $(INCLUDE)/jansson_config.h
