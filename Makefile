@@ -16,6 +16,9 @@ MPI_CFLAGS ?= $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpich))
 MPI_LIBS ?= -lmpich
 # Fused multiply-adds would round differently from one processor to the next.
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -fopenmp -ffp-contract=off -fno-math-errno
+# GCC 12 can move a value through an MMX register and leave it in use, so that the x87 unit, which
+# shares those registers, gives NaNs. MinGW's fmod and printf use that unit, as any long double does.
+LANGUAGE += $(if $(WINDOWS)$(filter x86_64,$(shell uname -m)),-mno-mmx)
 # Asked for POSIX, macOS hides the rest, such as anonymous memory and a terminal's width.
 LANGUAGE += $(if $(filter Darwin,$(shell uname)),-D_DARWIN_C_SOURCE)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \

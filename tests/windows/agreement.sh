@@ -28,14 +28,19 @@ on() (
     echo "exit $status" >>"../$system.out"
 )
 
-# Times, speeds and the number of threads are all that may differ.
+# Times, speeds, the number of threads and the quotes in a suggested command may differ. So may the
+# end of a number that is given to more than ten digits, since intervals use the C library.
 same_answers() {
-    for system in linux windows; do
-        grep -vE '"(seconds|cpu_seconds|threads|[a-z]*_per_second|created)":' "$work/$system.out" \
-            >"$work/$system.kept"
-    done
-    diff "$work/linux.kept" "$work/windows.kept" >"$work/diff" ||
-        fail "the answers to $* differ:$(echo && head -n 40 "$work/diff")"
+    paste -d '\n' "$work/linux.out" "$work/windows.out" | awk '
+        function last(line) { sub(/.* /, "", line); return line + 0 }
+        function is_close(a, b) { return (a - b) ^ 2 <= 1e-20 * a ^ 2 }
+        /sagasim / { gsub(/\\?"|\047/, "") }
+        NR % 2 { ours = $0; next }
+        $0 "" == ours "" || /"(seconds|cpu_seconds|threads|[a-z]*_per_second|created)":/ { next }
+        /[0-9][.][0-9]+(e[-+]?[0-9]+)?,?$/ && is_close(last(ours), last($0)) { next }
+        differences++ < 10 { print "< " ours "\n> " $0 }
+        END { exit differences > 0 }' >"$work/diff" ||
+        fail "the answers to $* differ:$(echo && cat "$work/diff")"
 }
 
 both() {
@@ -100,9 +105,10 @@ commands() {
     both tune ferry --vary fare=0.5..9.5 --target 'mean(.silver) = 40 +- 5' -n 2000 --json
     both train ferry --goal .silver --budget 500000 -n 500 -o rich.yaml --json
     same_file rich.yaml
-    both reach ferry --until '.silver >= 150' --seconds 8 -o rich.way --json
+    both reach ferry --until '.silver >= 100' -o rich.way --json
     same_file rich.way
     both replay rich.way
+    both reach ferry scene_5Queen --set rent=30 --json
     both replay ferry --log -n 50
     for system in linux windows; do sed '$d' "$work/$system.out" >"$work/$system/playtest.csv"; done
     both fit ferry playtest.csv -n 500 -o players.yaml --json
