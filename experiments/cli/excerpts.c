@@ -44,7 +44,7 @@ static void add_step(Telling *telling, const char *before, const char *text, con
     size_t size = strlen(before) + strlen(fitted) + strlen(after) + 1;
     ExcerptStep *step = g_malloc(sizeof *step + size);
     step->scene = telling->scene;
-    g_snprintf(step->text, size, "%s%s%s", before, fitted, after);
+    g_snprintf(step->text, (gulong)size, "%s%s%s", before, fitted, after);
     g_queue_push_tail(&telling->steps, step);
     /* The way into a trap is kept as well as its cycle. */
     bool is_inside = telling->trap && telling->choices >= telling->trap->choices;
