@@ -123,10 +123,10 @@ GPtrArray *balance_warnings(const Balance *balance) {
         g_autofree char *place = say_place(fault->file, fault->line);
         g_ptr_array_add(
             warnings,
-            g_strdup_printf("%s of %s forks met a %s: %s%s%s. No verdict rests on those forks.",
-                            say_count((double)fault->forks).text,
-                            say_count((double)balance->forks).text, OUTCOME_KIND_NAMES[fault->kind],
-                            fault->name, *place ? " at " : "", place));
+            g_strdup_printf(
+                "%s of %s forks stopped at a %s: %s%s%s. No verdict rests on those forks.",
+                say_count((double)fault->forks).text, say_count((double)balance->forks).text,
+                OUTCOME_KIND_NAMES[fault->kind], fault->name, *place ? " at " : "", place));
     }
     if (faults->len > MOST_FAULTS_NAMED)
         g_ptr_array_add(warnings, g_strdup_printf("Forks met faults or limits in %u more places.",

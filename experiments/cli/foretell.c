@@ -88,33 +88,9 @@ static bool study(const Arguments *arguments, const Content *content, GError **e
     return !folder || draw(foretelling, folder, flags_format(arguments), error);
 }
 
-static bool study_results(const Arguments *arguments, const char *path, GError **error) {
-    g_autoptr(Results) results = stored_results(path, error);
-    if (!results) return false;
-    const Flag *unfit = flags_batch_given(arguments, &FLAG_GAMES, &FLAG_THREADS);
-    if (unfit)
-        return fail_input(error,
-                          "results are played again with the options that made them; to use "
-                          "--%s, give the game instead of the results",
-                          unfit->name);
-    if (!results->sources)
-        return fail_input(error, "these results were made with --no-sources, so they cannot be "
-                                 "played again; give the game instead");
-    if (arguments_have(arguments, &FLAG_GAMES))
-        results->options->games = (int64_t)arguments_number(arguments, &FLAG_GAMES);
-    g_autoptr(Content) content =
-        content_restore(g_steal_pointer(&results->sources), results->options, FOR_COUNTING, error);
-    return content && study(arguments, content, error);
-}
-
 static bool foretell(const Arguments *arguments, GError **error) {
-    const char *path = arguments_operand(arguments, 0);
-    if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
-    if (!content_is_at(path) && g_file_test(path, G_FILE_TEST_EXISTS))
-        return study_results(arguments, path, error);
-    g_autoptr(Options) options = flags_options(arguments);
-    g_autoptr(Content) content = content_load(path, options, FOR_COUNTING, WITH_WARNINGS, error);
-    return content && study(arguments, content, error);
+    return arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error) &&
+           stored_or_game_study(arguments, FOR_COUNTING, study, error);
 }
 
 const Command COMMAND_FORETELL = {

@@ -69,7 +69,7 @@ static bool audit(const Arguments *arguments, const Content *content, GError **e
 
 static bool ledger(const Arguments *arguments, GError **error) {
     return arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error) &&
-           stored_or_game_explain(arguments, audit, error);
+           stored_or_game_study(arguments, FOR_EXPLAINING, audit, error);
 }
 
 const Command COMMAND_LEDGER = {

@@ -32,14 +32,14 @@ Results *stored_results(const char *path, GError **error) {
     return NULL;
 }
 
-static bool explain_results(const Arguments *arguments, const char *path, Explain *explain,
-                            GError **error) {
+static bool study_results(const Arguments *arguments, const char *path, Purpose purpose,
+                          Study *study, GError **error) {
     g_autoptr(Results) results = stored_results(path, error);
     if (!results) return false;
     const Flag *unfit = flags_batch_given(arguments, &FLAG_GAMES, &FLAG_THREADS);
     if (unfit)
         return fail_input(error,
-                          "results are explained with the options that made them; to use "
+                          "results are played again with the options that made them; to use "
                           "--%s, give the game instead of the results",
                           unfit->name);
     if (!results->sources)
@@ -50,15 +50,16 @@ static bool explain_results(const Arguments *arguments, const char *path, Explai
     if (arguments_have(arguments, &FLAG_GAMES))
         options->games = (int64_t)arguments_number(arguments, &FLAG_GAMES);
     g_autoptr(Content) content =
-        content_restore(g_steal_pointer(&results->sources), options, FOR_EXPLAINING, error);
-    return content && explain(arguments, content, error);
+        content_restore(g_steal_pointer(&results->sources), options, purpose, error);
+    return content && study(arguments, content, error);
 }
 
-bool stored_or_game_explain(const Arguments *arguments, Explain *explain, GError **error) {
+bool stored_or_game_study(const Arguments *arguments, Purpose purpose, Study *study,
+                          GError **error) {
     const char *path = arguments_operand(arguments, 0);
     if (!content_is_at(path) && g_file_test(path, G_FILE_TEST_EXISTS))
-        return explain_results(arguments, path, explain, error);
+        return study_results(arguments, path, purpose, study, error);
     g_autoptr(Options) options = flags_options(arguments);
-    g_autoptr(Content) content = content_load(path, options, FOR_EXPLAINING, WITH_WARNINGS, error);
-    return content && explain(arguments, content, error);
+    g_autoptr(Content) content = content_load(path, options, purpose, WITH_WARNINGS, error);
+    return content && study(arguments, content, error);
 }

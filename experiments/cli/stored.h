@@ -11,7 +11,8 @@ Results *stored_open(const char *path, GError **error);
 /* As stored_open, but a game given by mistake gets the command that would make its results. */
 Results *stored_results(const char *path, GError **error);
 
-typedef bool Explain(const Arguments *arguments, const Content *content, GError **error);
-/* Compiles the first operand for explaining, and hands it to `explain`. It is a game, or a results
- * file whose games are to be played again. */
-bool stored_or_game_explain(const Arguments *arguments, Explain *explain, GError **error);
+typedef bool Study(const Arguments *arguments, const Content *content, GError **error);
+/* Compiles the first operand, and hands it to `study`. It is a game, or a results file whose games
+ * are to be played again. */
+bool stored_or_game_study(const Arguments *arguments, Purpose purpose, Study *study,
+                          GError **error);

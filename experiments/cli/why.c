@@ -38,7 +38,7 @@ static bool explain(const Arguments *arguments, const Content *content, GError *
 
 static bool why(const Arguments *arguments, GError **error) {
     return arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error) &&
-           stored_or_game_explain(arguments, explain, error);
+           stored_or_game_study(arguments, FOR_EXPLAINING, explain, error);
 }
 
 const Command COMMAND_WHY = {

@@ -90,7 +90,7 @@ static void a_follow_up_for_any_goal_saves_a_response(void **state G_GNUC_UNUSED
 static void every_form_gives_the_same_warnings(void **state G_GNUC_UNUSED) {
     static const char *const CASES[][2] = {
         {SCENE "response 1: Split\n  gold += 9\n  mood = 1 / mood\nresponse 2: Go\n",
-         "met a fault: division by zero"},
+         "stopped at a fault: division by zero"},
         {SCENE "response 1: Go\n", "Nothing was judged"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
