@@ -25,7 +25,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings $(if $(WERROR),-Werror)
 
 FOLDERS := model scenes sim analysis
-OTHER_SYSTEM := $(if $(WINDOWS),model/util/os.c,model/util/windows/%)
+OTHER_SYSTEM := model/util/$(if $(WINDOWS),posix,windows)/%
 CORE_SOURCES := $(filter-out $(OTHER_SYSTEM),$(sort $(shell find $(FOLDERS) -name '*.c')))
 # `make MPI=1` differs in one file.
 RANKS := experiments/mpi/ranks_$(if $(MPI),mpi,alone).c

@@ -1,5 +1,5 @@
 /* Every call to the operating system that C and GLib do not make portable. It is implemented for
- * POSIX in os.c and for Windows in windows/, so no system's types appear here, and .ci/includes
+ * POSIX in posix/ and for Windows in windows/, so no system's types appear here, and .ci/includes
  * refuses POSIX headers anywhere else.
  *
  * A function that fails without a GError leaves the reason in errno. An open file is a descriptor

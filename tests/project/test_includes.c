@@ -27,7 +27,9 @@ static void only_the_stated_includes_pass(void **state G_GNUC_UNUSED) {
     } CASES[] = {
         {"sim/b.c", "\"model/a.h\"", NULL},
         {"sim/b.c", "<glib/gstdio.h>", NULL},
-        {"model/util/os.c", "<sys/mman.h>", NULL},
+        {"model/util/posix/b.c", "<sys/mman.h>", NULL},
+        {"model/util/windows/b.c", "<windows.h>", NULL},
+        {"model/util/posix/b.c", "<windows.h>", "may include a Windows header"},
         {"sim/b.c", "<sys/mman.h>", "may include a POSIX header"},
         {"model/util/os.h", "<unistd.h>", "may include a POSIX header"},
         {"experiments/cli/b.c", "<signal.h>", "may include a POSIX header"},

@@ -6,12 +6,11 @@
  * program's own bytes. */
 #include "model/util/windows/win32.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { OUTPUT = 1, ERRORS = 2, RELAY_BYTES = 1 << 13 };
-/* The runtime's _O_BINARY. */
-enum { BINARY_MODE = 0x8000 };
 
 static struct {
     HANDLE screen; /* NULL if neither stream goes to the console */
@@ -83,10 +82,10 @@ static bool start_relay(HANDLE screen) {
 }
 
 void win32_start_streams(void) {
-    _setmode(_fileno(stdin), BINARY_MODE);
+    _setmode(_fileno(stdin), _O_BINARY);
     for (int i = OUTPUT; i <= ERRORS; i++) {
         FILE *stream = i == OUTPUT ? stdout : stderr;
-        _setmode(i, BINARY_MODE);
+        _setmode(i, _O_BINARY);
         console.relays[i] =
             is_console(stream) && (console.screen || start_relay(handle_of(stream)));
         if (console.relays[i] || i == ERRORS) setvbuf(stream, NULL, _IONBF, 0);
