@@ -39,7 +39,7 @@ void results_free(Results *results) {
     g_free(results->random_scheme);
     g_free(results->version);
     g_free(results->stored_digest);
-    g_free(results->extent.gauges);
+    g_free(results->extent.metrics);
     g_free(results->payouts);
     g_free(results);
 }

@@ -14,7 +14,7 @@ typedef struct {
     Shard shard;
     int64_t planned;   /* games in the whole batch. 0 if it can be neither resumed nor merged */
     int64_t next_look; /* games at which --precision is next judged */
-    char *gauges;      /* from options_metrics_in_words */
+    char *metrics;     /* from options_metrics_in_words */
 } BatchExtent;
 
 typedef struct {

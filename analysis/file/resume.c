@@ -185,10 +185,10 @@ char *resumable_difference(const Results *one, const char *one_name, const Resul
     if (!found) found = options_difference(a, b);
     if (!found) found = content_difference(a, b);
     if (!found)
-        found = unlike("what the expectations measure", or_else(one->extent.gauges, "nothing"), a,
-                       or_else(other->extent.gauges, "nothing"), b);
+        found = unlike("what the expectations measure", or_else(one->extent.metrics, "nothing"), a,
+                       or_else(other->extent.metrics, "nothing"), b);
     if (found ||
-        (same_shape(one, other) && one->catalog->gauge_count == other->catalog->gauge_count))
+        (same_shape(one, other) && one->catalog->metric_count == other->catalog->metric_count))
         return found;
     return g_strdup_printf("%s and %s do not count the same things", one_name, other_name);
 }

@@ -8,7 +8,7 @@
 
 static void each_tally(Hdf *hdf, const Results *results, bool writing) {
     Tally *all = results->tally;
-    for (guint i = 0; results->catalog->gauge_count && i <= all->personas->len; i++) {
+    for (guint i = 0; results->catalog->metric_count && i <= all->personas->len; i++) {
         g_autofree char *name = i ? g_strdup_printf("measures_%u", i - 1) : g_strdup("measures");
         Tally *tally = i ? all->personas->pdata[i - 1] : all;
         if (!hdf_ok(hdf, NULL)) return;
@@ -26,8 +26,8 @@ void store_write_extent(Hdf *hdf, const Results *results) {
     hdf_set(hdf, "shards", HDF_INT64, &(int64_t){MAX(extent->shard.count, 1)});
     hdf_set(hdf, "games_planned", HDF_INT64, &extent->planned);
     hdf_set(hdf, "next_look", HDF_INT64, &extent->next_look);
-    hdf_set(hdf, "measure_count", HDF_INT64, &(int64_t){results->catalog->gauge_count});
-    hdf_set_text(hdf, "measured", extent->gauges);
+    hdf_set(hdf, "measure_count", HDF_INT64, &(int64_t){results->catalog->metric_count});
+    hdf_set_text(hdf, "measured", extent->metrics);
     each_tally(hdf, results, true);
 }
 
@@ -46,9 +46,9 @@ void store_read_extent(Hdf *hdf, Results *results) {
     extent->planned = get_within(hdf, "games_planned", results->options->games, LIMIT_GAMES);
     extent->next_look = get_within(hdf, "next_look", 0, 2 * LIMIT_GAMES);
     const char *metrics = hdf_get_text(hdf, "measured");
-    if (*metrics) extent->gauges = g_strdup(metrics);
+    if (*metrics) extent->metrics = g_strdup(metrics);
     int64_t count = get_within(hdf, "measure_count", 0, (int64_t)MIN(strlen(metrics), INT16_MAX));
-    results->catalog->gauge_count = (int32_t)count;
+    results->catalog->metric_count = (int32_t)count;
 }
 
 void store_read_metrics(Hdf *hdf, Results *results) {

@@ -60,9 +60,9 @@ static char *shard_in_words(Shard shard) {
 /* Why the earlier results cannot be carried on as the wanted batch, or NULL if they can. */
 static char *obstacle(Results *earlier, const char *path, const Results *wanted) {
     /* Measures that are no longer asked for can be dropped, but none can be taken afterwards. */
-    if (!wanted->extent.gauges) {
-        g_clear_pointer(&earlier->extent.gauges, g_free);
-        earlier->catalog->gauge_count = 0;
+    if (!wanted->extent.metrics) {
+        g_clear_pointer(&earlier->extent.metrics, g_free);
+        earlier->catalog->metric_count = 0;
     }
     char *difference = resumable_difference(earlier, path, wanted, "this run");
     if (difference) return difference;

@@ -91,7 +91,7 @@ static Record *record_new(const Content *content, Recording recording) {
                                 .content_digest = sources_digest(content->sources),
                                 .extent = {.shard = recording.shard,
                                            .planned = content->options->games,
-                                           .gauges = options_metrics_in_words(content->options)}};
+                                           .metrics = options_metrics_in_words(content->options)}};
     return record;
 }
 
@@ -257,7 +257,7 @@ void record_free(Record *record) {
     payout_prover_clear(&record->prover);
     saved_rows_free(record->kept);
     g_free(record->results.content_digest);
-    g_free(record->results.extent.gauges);
+    g_free(record->results.extent.metrics);
     g_free(record->results.payouts);
     g_free(record->digest);
     g_free(record);

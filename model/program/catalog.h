@@ -90,7 +90,7 @@ typedef struct {
     int32_t counter_count;
 
     GPtrArray *tracked;             /* expressions, as written */
-    int32_t gauge_count;            /* of metrics; stored only for resuming */
+    int32_t metric_count;           /* of metrics; stored only for resuming */
     const char *generation;         /* the expression as written, or NULL. A tally stores it */
     GPtrArray *endings;             /* every ending that the content names, reached or not */
     int32_t named_endings;          /* how many of those, from the first, the manifest names */

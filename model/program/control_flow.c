@@ -79,7 +79,7 @@ void program_each_address(const Program *program, AddressVisitor *visit, void *c
     visit_menus(program, v);
     for (guint i = 0; i < program->catalog->tracked->len; i++)
         visit_entry(v, &program->tracked[i].routine);
-    for (int32_t i = 0; i < program->catalog->gauge_count; i++)
+    for (int32_t i = 0; i < program->catalog->metric_count; i++)
         visit_entry(v, &program->metrics[i].routine);
     for (int32_t i = 0; i < program->goal_count; i++) visit_entry(v, &program->goals[i].routine);
     for (guint i = 0; i < program->chooser_routines->len; i++)

@@ -23,7 +23,7 @@ Tally *tally_new(const Catalog *catalog) {
     tally->scene_count = catalog_count(catalog, ITEM_SCENE);
     tally->cell_count = catalog_cell_count(catalog);
     tally->first_metric_cell = catalog_metric_cell(catalog, 0);
-    tally->all_cells = catalog_metric_cell(catalog, catalog->gauge_count);
+    tally->all_cells = catalog_metric_cell(catalog, catalog->metric_count);
     gsize counters = (gsize)tally->counter_count, scenes = (gsize)tally->scene_count;
     for (int i = 0; i < TALLY_GROUPS; i++) {
         tally->groups[i].counts = g_new0(Count, counters);

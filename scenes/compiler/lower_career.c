@@ -89,7 +89,7 @@ void lower_metrics(Compiler *c) {
         c->at.game_is_over = false;
         g_array_append_val(codes, code);
     }
-    program->catalog->gauge_count = (int32_t)codes->len;
+    program->catalog->metric_count = (int32_t)codes->len;
     program->metrics = program_keep(program, codes);
 }
 

@@ -106,7 +106,7 @@ static void follow_menu(Follower *follower, const Menu *menu) {
 
 static void follow_metrics(Follower *follower, bool at_the_end) {
     const Program *program = follower->program;
-    for (int32_t i = 0; i < program->catalog->gauge_count; i++)
+    for (int32_t i = 0; i < program->catalog->metric_count; i++)
         if (at_the_end || program->metrics[i].year != AT_THE_END)
             follow_routine(follower, program->metrics[i].routine);
 }

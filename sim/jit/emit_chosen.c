@@ -9,7 +9,7 @@
 static bool samples_only_slots(const Program *program) {
     for (guint i = 0; i < program->catalog->tracked->len; i++)
         if (program->tracked[i].routine != NO_ROUTINE) return false;
-    return !program->catalog->gauge_count && !program->catalog->clock;
+    return !program->catalog->metric_count && !program->catalog->clock;
 }
 
 static void multiply(Emitter *e, Register to, Register from, int32_t by) {

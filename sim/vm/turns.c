@@ -116,24 +116,24 @@ static void read_metric(Game *game, int32_t metric) {
 }
 
 void metrics_begin(Game *game) {
-    for (int32_t i = 0; i < game->program->catalog->gauge_count; i++)
+    for (int32_t i = 0; i < game->program->catalog->metric_count; i++)
         *sample_of(game, i, METRIC_FRACTION) = UNREAD;
 }
 
 void metrics_read_between(Game *game, int32_t first, int32_t last) {
-    for (int32_t i = 0; i < game->program->catalog->gauge_count; i++) {
+    for (int32_t i = 0; i < game->program->catalog->metric_count; i++) {
         int32_t year = game->program->metrics[i].year;
         if (year >= first && year <= last) read_metric(game, i);
     }
 }
 
 void metrics_read_generation(Game *game, int32_t generation) {
-    for (int32_t i = 0; i < game->program->catalog->gauge_count; i++)
+    for (int32_t i = 0; i < game->program->catalog->metric_count; i++)
         if (game->program->metrics[i].generation == generation) read_metric(game, i);
 }
 
 void metrics_finish(Game *game) {
-    for (int32_t i = 0; i < game->program->catalog->gauge_count; i++) {
+    for (int32_t i = 0; i < game->program->catalog->metric_count; i++) {
         if (*sample_of(game, i, METRIC_FRACTION) != UNREAD) continue;
         if (!game->program->metrics[i].generation) {
             read_metric(game, i);
@@ -152,7 +152,7 @@ Fault op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {
         return NO_FAULT;
     }
     int32_t year = state->turns_begun > 0 ? state->year : 0;
-    if (catalog->gauge_count && game->samples) metrics_read_between(game, year, year);
+    if (catalog->metric_count && game->samples) metrics_read_between(game, year, year);
     if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride)
         return NO_FAULT;
     if (game->samples)
@@ -168,7 +168,7 @@ static void sample_after_choices(Game *game, int32_t choices) {
         clock_advance(game);
         return;
     }
-    if (catalog->gauge_count && game->samples && choices)
+    if (catalog->metric_count && game->samples && choices)
         metrics_read_between(game, choices, choices);
     if (state->points == catalog->point_count || catalog_point_at(catalog, state->points) > choices)
         return;

@@ -154,7 +154,7 @@ static void find_runs(Payouts *p) {
         if (at->op == OP_GATHER && at->a >= 0)
             mark_run(p, at->c, counts[program->offers[at->a].counter + RESPONSE_CHOSEN]);
     uint64_t games = MAX(tally_games(p->tally), 1);
-    for (int32_t i = 0; i < program->catalog->gauge_count; i++)
+    for (int32_t i = 0; i < program->catalog->metric_count; i++)
         mark_run(p, program->metrics[i].routine, games);
     mark_run(p, program->entry, games);
 }
