@@ -17,6 +17,7 @@ static char *absolute_path(const CoveredFile *file, const char *results_path) {
     g_autofree char *results = path_absolute(results_path);
     g_autofree char *folder = path_folder(results);
     g_autofree char *here = path_absolute(stored);
+    if (path_is_on_other_share(folder, stored)) return g_steal_pointer(&here);
     g_autofree char *beside = path_absolute_from(folder, stored);
     bool is_beside =
         !g_file_test(here, G_FILE_TEST_IS_REGULAR) && g_file_test(beside, G_FILE_TEST_IS_REGULAR);

@@ -16,6 +16,7 @@ typedef struct {
     const char *folder;
     guint added; /* flags so far, which come before the command line's */
     const char *game;
+    Place place; /* of the value whose paths are being read */
 } Reader;
 
 static const Flag *flag_for(const Command *command, const char *key) {
@@ -28,6 +29,10 @@ static const Flag *flag_for(const Command *command, const char *key) {
 
 static char *path_from(const Reader *reader, const char *text) {
     g_autofree char *path = path_from_text(text);
+    if (path_is_on_other_share(reader->folder, path)) {
+        diagnose_error(reader->diagnostics, reader->place, "\"%s\" " PATH_OTHER_SHARE, text);
+        return g_strdup(reader->folder);
+    }
     return *path ? path_from_folder(reader->folder, path) : g_steal_pointer(&path);
 }
 
@@ -86,6 +91,7 @@ static void add(Reader *reader, const Flag *flag, const char *text, Place place,
     if (text && is_written_to(flag) &&
         (arguments_have(reader->arguments, flag) || !may_write(reader, flag, text, place)))
         return;
+    reader->place = place;
     g_autofree char *full = text ? with_paths(reader, flag, text) : NULL;
     Arguments *arguments = reader->arguments;
     Given given = {flag, full ? g_string_chunk_insert(arguments->strings, full) : NULL, 0, place};
@@ -178,6 +184,7 @@ static void check_key(Reader *reader, const YamlNode *member, const Command *con
 
 static void read_game(Reader *reader, const YamlNode *game) {
     if (!yaml_expect(game, NODE_TEXT, "the path of a game", reader->diagnostics)) return;
+    reader->place = game->place;
     g_autofree char *path = path_from(reader, game->text);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         diagnose_error(reader->diagnostics, game->place, "cannot find the game \"%s\"", path);
@@ -236,7 +243,7 @@ static bool read_file(Arguments *arguments, const char **path, const Command *co
     Arena *arena = arena_new();
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autofree char *folder = path_folder(*path);
-    Reader reader = {arguments, diagnostics, folder, 0, *path};
+    Reader reader = {arguments, diagnostics, folder, 0, *path, NOWHERE};
     const YamlNode *root = read_experiment(*path, arguments->sources, arena, diagnostics);
     if (root) read_keys(&reader, root, command, all);
     if (root && !yaml_member(root, "game")) {

@@ -172,9 +172,11 @@ static void read_way(Reader *reader, const YamlNode *root, const char *path) {
     needed(reader, root, "random_scheme");
     const char *game = text_of(reader, needed(reader, root, "game"));
     g_autofree char *folder = path_folder(path);
-    file->game = !game || path_is_rooted(game) || g_str_equal(folder, ".")
-                     ? game
-                     : arena_printf(file->arena, "%s/%s", folder, game);
+    if (game && path_is_on_other_share(folder, game))
+        diagnose_error(reader->diagnostics, yaml_member(root, "game")->place,
+                       "\"%s\" " PATH_OTHER_SHARE, game);
+    g_autofree char *reached = game ? path_from_folder(folder, game) : NULL;
+    file->game = reached ? arena_strdup(file->arena, reached) : NULL;
     file->digest = text_of(reader, needed(reader, root, "content"));
     read_destination(reader, root);
     read_options(reader, root);

@@ -69,6 +69,17 @@ const char *path_objection(const char *relative) {
     return NULL;
 }
 
+bool path_is_on_other_share(const char *folder, const char *path) {
+    g_autofree char *text = in_plain_form(path);
+    /* The kernel's own names, which start with \??\, can lead to a share too. */
+    bool is_remote = g_str_has_prefix(text, "//") || g_str_has_prefix(text, "/?");
+    if (!path_as_on_windows || !is_remote) return false;
+    g_autofree char *home = path_absolute(folder);
+    g_autofree char *ours = g_strndup(home, volume_length(home)),
+                    *theirs = g_strndup(text, volume_length(text));
+    return !*theirs || !path_same(ours, theirs);
+}
+
 char *path_from_folder(const char *folder, const char *path) {
     return path_is_rooted(path) || g_str_equal(folder, ".") ? g_strdup(path)
                                                             : path_join(folder, path);

@@ -23,6 +23,11 @@ bool path_is_rooted(const char *path);
 /* Why this system would take a relative path for something other than a file of just that name,
  * such as a device or another file's stream; or NULL. The words follow the path in a message. */
 const char *path_objection(const char *relative);
+/* Whether a path that a file in `folder` gives lies on a network share other than that folder's.
+ * Windows sends the user's credentials to any computer that is named, so such a path must not even
+ * be looked up. The words of PATH_OTHER_SHARE follow it in a message. */
+bool path_is_on_other_share(const char *folder, const char *path);
+#define PATH_OTHER_SHARE "is on a network share, which only the command line may name"
 
 /* Joining and splitting */
 

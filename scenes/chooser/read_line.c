@@ -209,6 +209,10 @@ static const ChooserPart *read_file(ChooserReader *reader, Snippet text) {
     g_autofree char *written = path_from_folder(folder, text.text), *path = path_from_text(written);
     g_autofree char *name = g_strconcat(FILE_PREFIX, written, NULL);
     int32_t file = sources_find(reader->sources, name);
+    if (file < 0 && naming->kind != SOURCE_ARGUMENT && path_is_on_other_share(folder, text.text)) {
+        diagnose_error(reader->diagnostics, text.place, "\"%s\" " PATH_OTHER_SHARE, text.text);
+        return NULL;
+    }
     if (file < 0 && (reader->sources->closed || !g_file_test(path, G_FILE_TEST_EXISTS))) {
         diagnose_error(reader->diagnostics, text.place, "cannot find the chooser file \"%s\"",
                        path);

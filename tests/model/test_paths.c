@@ -108,6 +108,19 @@ static void words_are_quoted_for_the_shell_in_use(void **state G_GNUC_UNUSED) {
 
 /* On Windows these give backslashes, or miss junctions, or do not take UTF-8, or need a helper
  * program that we do not ship. */
+static void a_file_may_name_only_its_own_share(void **state G_GNUC_UNUSED) {
+    static const char *const OTHERS[] = {"//other/games/a", "\\\\studio\\private\\a",
+                                         "\\\\?\\UNC\\other\\games", "\\??\\UNC\\other\\games",
+                                         "///other/games"};
+    for (size_t i = 0; i < G_N_ELEMENTS(OTHERS); i++) {
+        assert_true(path_is_on_other_share("C:/Games", OTHERS[i]));
+        assert_true(path_is_on_other_share("//studio/games/ferry", OTHERS[i]));
+    }
+    static const char *const OWN[] = {"../a", "D:/a", "/a", "\\\\Studio\\Games\\a"};
+    for (size_t i = 0; i < G_N_ELEMENTS(OWN); i++)
+        assert_false(path_is_on_other_share("//studio/games/ferry", OWN[i]));
+}
+
 static void only_model_util_makes_the_raw_calls(void **state G_GNUC_UNUSED) {
     g_autofree char *found = NULL, *complaint = NULL;
     assert_true(g_spawn_command_line_sync(
@@ -127,6 +140,7 @@ int main(void) {
         cmocka_unit_test_setup(windows_compares_without_case, as_windows),
         cmocka_unit_test_setup(windows_objects_to_names_that_are_not_files, as_windows),
         cmocka_unit_test_setup(words_are_quoted_for_the_shell_in_use, as_windows),
+        cmocka_unit_test_setup(a_file_may_name_only_its_own_share, as_windows),
         cmocka_unit_test(only_model_util_makes_the_raw_calls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
