@@ -169,7 +169,7 @@ $(FUZZ_OBJECTS): | $(filter deps,$(MAKECMDGOALS))
 # Style. `make lint FILES="sim/vm/deck.c sim/vm/deck.h"` looks at those files alone.
 
 FILES ?= $(sort $(shell find $(FOLDERS) experiments tests -name '*.[ch]'))
-TIDY := $(addprefix tidy/,$(filter-out $(OTHER_SYSTEM),$(filter %.c,$(FILES))))
+TIDY := $(addprefix tidy/,$(filter-out $(OTHER_SYSTEM) tests/windows/%,$(filter %.c,$(FILES))))
 .PHONY: $(TIDY)
 
 lint: include-check format-check $(TIDY)
