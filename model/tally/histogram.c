@@ -126,7 +126,9 @@ WITH_VECTORS static bool find_usual_keys(const double *values, int32_t count, Bi
         /* An unusual value is counted too, so it may as well be among the extremes. */
         least[i] = value < least[i] ? value : least[i];
         most[i] = value > most[i] ? value : most[i];
-        keys[i] = (BinKey)(key_of(USUAL, value) | -(uint32_t)(is_unusual(value) | isnan(value)));
+        /* This needs 1 or 0, and MinGW's isnan gives -1. */
+        uint32_t has_no_key = (uint32_t)(is_unusual(value) | isunordered(value, value));
+        keys[i] = (BinKey)(key_of(USUAL, value) | -has_no_key);
     }
     return unusual;
 }
