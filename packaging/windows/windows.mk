@@ -3,8 +3,10 @@
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc-posix
 WINDOWS_BUILD := $(BUILD)/windows
 WINDOWS_MAKE = --no-print-directory WINDOWS=1 MPI= BUILD=$(WINDOWS_BUILD) CC='$(WINDOWS_CC)'
+# Without the preloader, Linux can put Wine's heap at an address that Windows programs need.
 WINDOWS_PACKAGES := gcc-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev meson:meson cmake:cmake \
-                    ninja:ninja-build wine:wine wine64 cmark-gfm:cmark-gfm zip:zip
+                    ninja:ninja-build wine:wine wine64 wine64-preloader \
+                    cmark-gfm:cmark-gfm zip:zip
 .PHONY: windows windows-exe windows-libraries windows-relink
 
 windows-libraries: | $(filter deps,$(MAKECMDGOALS))
