@@ -12,8 +12,7 @@ enum { CROWDED_STEPS = 300000, CROWDED_KEY_NUMBER = 13 };
  * that all rounds may take, which bounds the time. */
 enum { MOST_ROUND_STEPS = 2000000, MOST_ANALYSIS_STEPS = 20000000 };
 
-/* Starts a run, which knows of each cell only what it can ever hold. Runs can nest. */
-static Position begin(JsCompiler *js, const DryCode *code, StmtList *block, Place place) {
+Position js_begin_run(JsCompiler *js, const DryCode *code, StmtList *block, Place place) {
     PieceState *piece = g_hash_table_lookup(js->pieces, code);
     if (!piece) {
         piece = ARENA_NEW(js->u->arena, PieceState);
@@ -35,15 +34,18 @@ static Position begin(JsCompiler *js, const DryCode *code, StmtList *block, Plac
     return outer;
 }
 
-static void end(JsCompiler *js, Position outer) {
+void js_end_run(JsCompiler *js, Position outer) {
     join_rewind(js, &js->at.start);
     js->at = outer;
 }
 
-static void analyse_piece(JsCompiler *js, const DryCode *code) {
-    Position outer = begin(js, code, NULL, code->place);
+/* It stops once it is past `most_work`, since the whole analysis is then given up. */
+static void analyse_piece(JsCompiler *js, const DryCode *code, int64_t most_work) {
+    Position outer = js_begin_run(js, code, NULL, code->place);
+    js->most_work = most_work;
     js_run(js, code, false, false, js_term_undefined(js));
-    end(js, outer);
+    js->most_work = LIMIT_JS_STEPS;
+    js_end_run(js, outer);
 }
 
 static void refuse_size(JsCompiler *js, Place largest) {
@@ -71,7 +73,7 @@ static bool settle(JsCompiler *js) {
         }
         for (const DryCode *code = js->game->code; code; code = code->next_in_game) {
             bool had_grown = js->has_grown;
-            analyse_piece(js, code);
+            analyse_piece(js, code, is_crowded ? MOST_ROUND_STEPS : CROWDED_STEPS);
             if (js->work > CROWDED_STEPS && !is_crowded) return false;
             if (js->work > most) largest = code->place;
             most = MAX(most, js->work);
@@ -95,11 +97,11 @@ static const Atom *initial_value(JsCompiler *js, const DryQuality *file) {
     if (file->max.is_given) value = MIN(value, file->max.value);
     const Atom *atom = atom_number(js->u, value + 0.0);
     if (!file->is_valid) return atom;
-    Position outer = begin(js, file->is_valid, NULL, file->place);
+    Position outer = js_begin_run(js, file->is_valid, NULL, file->place);
     cell_assume(js, cell_of_quality(js, file->id), atom->alone);
     bool is_invalid =
         js_run(js, file->is_valid, true, false, js_term_boolean(js, true)).constant == js->u->no;
-    end(js, outer);
+    js_end_run(js, outer);
     return is_invalid ? js->u->undefined : atom;
 }
 
@@ -115,10 +117,10 @@ static void name_engine_qualities(JsCompiler *js) {
     }
     for (int i = 0; i < js->game->scene_count; i++) {
         const DryScene *scene = js->game->scenes[i];
-        Position outer = begin(js, NULL, NULL, scene->place);
+        Position outer = js_begin_run(js, NULL, NULL, scene->place);
         if (scene->achievement) js_achieve(js, scene->achievement);
         if (scene->check_quality) cell_of_quality(js, scene->check_quality);
-        end(js, outer);
+        js_end_run(js, outer);
     }
 }
 
@@ -148,6 +150,9 @@ static JsCompiler *analyse(Ast *ast, DryGame *game, DryEngine *engine, bool is_c
         .longest_array = is_crowded ? LIMIT_JS_CROWDED_ARRAY : LIMIT_JS_ARRAY,
         .key_numbers = is_crowded ? CROWDED_KEY_NUMBER : LIMIT_JS_KEY_NUMBER,
         .rounds = g_hash_table_new(NULL, NULL),
+        .shared_choices =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .most_work = LIMIT_JS_STEPS,
         .key_lists = g_ptr_array_new(),
         .routines = g_hash_table_new(NULL, NULL),
         .owned_tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
@@ -193,6 +198,7 @@ void js_compiler_free(JsCompiler *js) {
     g_hash_table_unref(js->loop_heads);
     g_hash_table_unref(js->routines);
     g_hash_table_unref(js->rounds);
+    g_hash_table_unref(js->shared_choices);
     g_ptr_array_unref(js->key_lists);
     g_ptr_array_unref(js->owned_tables);
     g_ptr_array_unref(js->owned_lists);
@@ -204,23 +210,23 @@ void js_compiler_free(JsCompiler *js) {
 
 void js_action(JsCompiler *js, StmtList *block, const DryCode *code) {
     for (; code; code = code->next) {
-        Position outer = begin(js, code, block, code->place);
+        Position outer = js_begin_run(js, code, block, code->place);
         js_run(js, code, false, false, js_term_undefined(js));
-        end(js, outer);
+        js_end_run(js, outer);
     }
 }
 
 Expr *js_condition(JsCompiler *js, StmtList *block, const DryCode *code, bool if_it_throws) {
-    Position outer = begin(js, code, block, code->place);
+    Position outer = js_begin_run(js, code, block, code->place);
     Expr *test = js_term_bit(js, js_run(js, code, true, false, js_term_boolean(js, if_it_throws)));
-    end(js, outer);
+    js_end_run(js, outer);
     return test;
 }
 
 Expr *js_value(JsCompiler *js, StmtList *block, const DryCode *code) {
     if (!code->body || !code->body->list) return NULL;
     StmtList own = {0};
-    Position outer = begin(js, code, &own, code->place);
+    Position outer = js_begin_run(js, code, &own, code->place);
     js->at.is_optional = true;
     Expr *value = js_term_expr(js, js_run(js, code, false, true, js_term_undefined(js)));
     js->at.block = block;
@@ -228,23 +234,23 @@ Expr *js_value(JsCompiler *js, StmtList *block, const DryCode *code) {
         value = NULL;
     else
         js_emit_block(js, own);
-    end(js, outer);
+    js_end_run(js, outer);
     return value;
 }
 
 Expr *js_quality_number(JsCompiler *js, const char *name, Place place) {
-    Position outer = begin(js, NULL, NULL, place);
+    Position outer = js_begin_run(js, NULL, NULL, place);
     Term value = cell_read(js, cell_of_quality(js, name));
     value.kinds = kinds_only(js->u, value.kinds, ~MAY_BE_REFERENCE);
     Expr *number = js_term_expr(js, js_term_numeric(js, js_term_or_zero(js, value)));
-    end(js, outer);
+    js_end_run(js, outer);
     return number;
 }
 
 void js_set_quality(JsCompiler *js, StmtList *block, const char *name, Expr *number, Place place) {
-    Position outer = begin(js, NULL, block, place);
+    Position outer = js_begin_run(js, NULL, block, place);
     cell_write(js, cell_of_quality(js, name), js_term_float(js, number));
-    end(js, outer);
+    js_end_run(js, outer);
 }
 
 const char *const *js_quality_strings(JsCompiler *js, const char *name) {
@@ -267,9 +273,9 @@ const char *const *js_quality_strings(JsCompiler *js, const char *name) {
 }
 
 Expr *js_quality_is(JsCompiler *js, const char *name, const char *string, Place place) {
-    Position outer = begin(js, NULL, NULL, place);
+    Position outer = js_begin_run(js, NULL, NULL, place);
     Term value = cell_read(js, cell_of_quality(js, name));
     Expr *test = js_term_bit(js, js_term_is(js, value, atom_string(js->u, string)));
-    end(js, outer);
+    js_end_run(js, outer);
     return test;
 }

@@ -157,6 +157,7 @@ struct JsCompiler {
     GHashTable *heavy_loops; /* whose bodies proved too large to copy */
     GHashTable *loop_heads;  /* for each context, the Changes that its rounds are known to make */
     GHashTable *rounds;      /* by loop */
+    GHashTable *shared_choices;
     GPtrArray *key_lists;
     Watch *watch; /* the innermost, or NULL */
     GPtrArray *owned_tables, *owned_lists;
@@ -169,8 +170,9 @@ struct JsCompiler {
     int round, runs, names;
     int longest_array, key_numbers; /* the limits that this game is compiled with */
     int64_t stamps, joins, work;
-    int64_t all_work; /* of the analysis so far */
-    Expr *blank;      /* stands for every expression while it is silent */
+    int64_t most_work; /* of one run, after which no path goes on */
+    int64_t all_work;  /* of the analysis so far */
+    Expr *blank;       /* stands for every expression while it is silent */
 };
 
 typedef struct {
@@ -178,6 +180,10 @@ typedef struct {
     const Kinds *kinds;
     int run;
 } Change;
+
+/* compile.c: starts a run, which knows of each cell only what it can ever hold. Runs can nest. */
+Position js_begin_run(JsCompiler *js, const DryCode *code, StmtList *block, Place place);
+void js_end_run(JsCompiler *js, Position outer);
 
 /* emit.c: the shared tree's constructors, which do nothing while the compiler is silent. */
 Expr *js_emit_number(JsCompiler *js, double number);
@@ -245,6 +251,17 @@ Term js_select(JsCompiler *js, Term truth, Term yes, Term no);
 void js_leave_if(JsCompiler *js, Term truth, Join *join);
 /* Stores the table's value in a temporary. */
 Expr *js_look_up(JsCompiler *js, Term term);
+
+/* sharing.c: js_choose, for a live path that is being emitted, and arms that touch only qualities
+ * and never throw. */
+typedef struct {
+    Term term;
+    Arm arm;
+    void *context;
+    int purpose; /* tells apart the choices that are made at one place */
+    Term *value; /* within `context`: what the arms write. NULL if they only read */
+} WideChoice;
+Term js_choose_or_share(JsCompiler *js, const WideChoice *choice);
 
 /* cells.c */
 void cells_init(JsCompiler *js, Cells *cells);

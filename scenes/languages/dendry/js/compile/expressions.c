@@ -2,8 +2,6 @@
  * assignment changes anything, so a term stays good until its statement's one write. */
 #include "scenes/languages/dendry/js/compile/compiler.h"
 
-#include "model/limits.h"
-
 #include <string.h>
 
 bool js_is_name(const JsNode *node, const char *name) {
@@ -276,8 +274,8 @@ static Term evaluate_at(JsCompiler *js, const JsNode *node, bool wants_truth) {
     if (js->at.is_dead) return js_term_undefined(js);
     Place outer = js->at.place;
     if (!js->at.is_built_in) js->at.place = node->place;
-    Term term = ++js->work > LIMIT_JS_STEPS ? js_reject(js, "code that unrolls to so many steps")
-                                            : evaluate(js, node, wants_truth);
+    Term term = ++js->work > js->most_work ? js_reject(js, "code that unrolls to so many steps")
+                                           : evaluate(js, node, wants_truth);
     if (wants_truth) term = js_term_truth(js, term);
     term = js->at.is_dead ? js_term_undefined(js) : with_source(js, term, node);
     js->at.place = outer;

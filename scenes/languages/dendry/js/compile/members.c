@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* A choice among this many keys is hardly longer than the code that would run a shared one. */
+enum { FEW_KEYS = 16 };
+
 typedef enum { ACCESS_GET, ACCESS_PUT, ACCESS_HAS, ACCESS_DELETE } AccessKind;
 
 typedef struct {
@@ -211,6 +214,22 @@ static Term character_arm(JsCompiler *js, Term key, void *context) {
     return js_term_string(js, character);
 }
 
+/* Every write of a quality is emitted, so code that knows nothing of its caller can read one. That
+ * is not so of the other cells, which a write can meet through `is-valid` or a deleted limit. */
+static bool can_share(const JsCompiler *js, const Access *access, Term key) {
+    if (js->is_silent || js->at.is_dead || js->at.is_optional || js->at.is_logic ||
+        !is_qualities(access->owner) || key.kinds->count <= FEW_KEYS)
+        return false;
+    if (access->kind == ACCESS_GET || access->kind == ACCESS_HAS) return true;
+    for (int i = 0; i < key.kinds->count; i++) {
+        const Atom *name = atom_as_string(js->u, key.kinds->atoms[i]);
+        const Cell *cell =
+            name->kind == ATOM_STRING ? cells_find(&js->qualities, name->text) : NULL;
+        if (cell && (cell->was_deleted || (cell->file && cell->file->is_valid))) return false;
+    }
+    return true;
+}
+
 static Term owner_arm(JsCompiler *js, Term owner, void *context) {
     Access access = *(Access *)context;
     const Atom *atom = access.owner = owner.constant;
@@ -227,7 +246,10 @@ static Term owner_arm(JsCompiler *js, Term owner, void *context) {
     }
     if (atom && atom_is(atom, MAY_BE_REFERENCE)) {
         Term key = access.key.kinds->mask & MAY_BE_VAGUE ? spelt_out(js, &access) : access.key;
-        return js_choose(js, key, named_arm, &access);
+        if (!can_share(js, &access, key)) return js_choose(js, key, named_arm, &access);
+        bool writes = access.kind == ACCESS_PUT || access.kind == ACCESS_DELETE;
+        return js_choose_or_share(js, &(WideChoice){key, named_arm, &access, (int)access.kind,
+                                                    writes ? &access.value : NULL});
     }
     if (access.kind == ACCESS_HAS) return js_throw(js);
     if (access.kind != ACCESS_GET || !(owner.kinds->mask & MAY_BE_STRING))
