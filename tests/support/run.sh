@@ -14,7 +14,7 @@ export SAGASIM_ONLY_PATH=1
 
 # The longest go first, so that none is left to run alone at the end.
 longest_first() {
-    longest='/test_(stories|strangers|long_runs|proof|reach|generated[a-z_]*)$'
+    longest='/test_(stories|strangers|trace|long_runs|proof|reach|generated[a-z_]*)$'
     printf '%s\n' "$@" | grep -E "$longest" || true
     printf '%s\n' "$@" | grep -vE "$longest" || true
 }
