@@ -168,6 +168,12 @@ static Value widened(TrapStates *states, int32_t slot, Value value) {
     return states->is_wide[slot] ? *hull : value;
 }
 
+void trap_states_widen(TrapStates *states, int32_t slot) {
+    if (slot < 0) return;
+    trap_states_touch(states, slot);
+    states->game->slots[slot] = widened(states, slot, states->game->slots[slot]);
+}
+
 /* False if it has been met before. */
 static bool meet(TrapStates *states, uint64_t hash) {
     hash += !hash;

@@ -35,6 +35,8 @@ void trap_states_clear(TrapStates *states);
 void trap_states_begin(TrapStates *states, const Game *game, double spread);
 /* To be called for each slot that is written. */
 void trap_states_touch(TrapStates *states, int32_t slot);
+/* To be called for a slot that is about to be saved on a stack, where nothing else widens it. */
+void trap_states_widen(TrapStates *states, int32_t slot);
 /* Queues the state in hand, to go on at that address, unless it has been met. Scratch slots are
  * forgotten after a choice, but for `kept`, which may be -1. */
 void trap_states_add(TrapStates *states, int32_t address, bool after_choice, int32_t kept);

@@ -370,8 +370,8 @@ static TrapStep step(TrapStates *states, const Instruction *at, int32_t *next) {
     case OP_REJOIN:
         if (state->stack_heights[STACK_THREADS]) *next = calls_rejoin(game);
         return TRAP_STEP_ON;
+    case OP_KEEP: trap_states_widen(states, at->a); return call_function(states, at);
     /* These move values about without looking into them. */
-    case OP_KEEP:
     case OP_RESTORE:
     case OP_UNWIND:
     case OP_REFER:
