@@ -15,6 +15,7 @@ struct Lines {
     LineReader reader;
     void *context;
     TextBuffer text_buffer;
+    size_t room; /* in the buffer; it doubles, since a loop can add to one line for ever */
     GPtrArray *whole_tags;
     /* Once the buffer ends in a newline: its length with that newline (otherwise 0), and the steps
      * since. If the line proves to be over, those steps are done again on an empty buffer. */
@@ -97,7 +98,11 @@ static bool begins_next_line(Lines *lines, TextStep text_step, const char *piece
         if (*piece && !lines->line_end) g_ptr_array_add(lines->whole_tags, g_strdup(piece));
         return *piece && lines->line_end;
     }
-    text_buffer->bytes = g_realloc(text_buffer->bytes, text_buffer->length + strlen(piece) + 1);
+    size_t needed = text_buffer->length + strlen(piece) + 1;
+    if (needed > lines->room) {
+        lines->room = 2 * needed;
+        text_buffer->bytes = g_realloc(text_buffer->bytes, lines->room);
+    }
     text_add(text_buffer, text_step, piece);
     size_t end = lines->line_end;
     if (end && end <= text_buffer->length && text_buffer->bytes[end - 1] == MARK_NEWLINE)
