@@ -47,6 +47,7 @@ typedef struct {
     /* `constant` is what the variable will hold. The plain engine does not fold, but must leave
      * the same branches unread as the fast one does. */
     bool is_foreseen;
+    bool is_built_string; /* it is known to be the result of `str ... /str` */
 } StepInput;
 
 /* Where printed text goes: to the player, into a choice's label, or into a string value. */

@@ -100,7 +100,7 @@ Var *walk_spill(Walker *w, int32_t position) {
     if (operand->var && operand->var->home == &w->frame->body->stack[position]) return operand->var;
     Var *own = walk_stacked(w, position);
     walk_move(w, own, *operand);
-    *operand = ink_reading(own);
+    *operand = (StepInput){own, .is_built_string = operand->is_built_string};
     return own;
 }
 
@@ -123,8 +123,17 @@ typedef struct {
 static JoinPoint *join_point_for(Walker *w) {
     Lowering *l = w->l;
     if (!w->depth && !w->is_evaluating) w->is_guessing = false;
+    /* A choice's label lies at the bottom of the stack, so a few positions are enough. */
+    enum { MARKED = 32 };
+    uintptr_t built_strings = 0;
+    for (int32_t i = 0; i < MIN(w->depth, MARKED); i++)
+        built_strings |= (uintptr_t)w->stack[i].is_built_string << i;
     uintptr_t state[] = {
-        (uintptr_t)w->frame, (uintptr_t)w->at, (uintptr_t)w->return_target, w->strings,
+        (uintptr_t)w->frame,
+        (uintptr_t)w->at,
+        (uintptr_t)w->return_target,
+        w->strings,
+        built_strings,
         (uintptr_t)(w->depth * 8 + w->is_past * 4 + w->is_evaluating * 2 + w->is_guessing)};
     g_autoptr(GBytes) key = g_bytes_new(state, sizeof state);
     JoinPoint *join = g_hash_table_lookup(l->join_points, key);
@@ -135,8 +144,10 @@ static JoinPoint *join_point_for(Walker *w) {
     g_ptr_array_add(l->waiting, onward);
     onward->tail = &join->step;
     walk_step(onward, STEP_NOTHING);
-    for (int32_t i = 0; i < w->depth; i++)
+    for (int32_t i = 0; i < w->depth; i++) {
         onward->stack[i] = ink_reading(join->stack[i] = walk_stacked(w, i));
+        onward->stack[i].is_built_string = i < MARKED && (built_strings >> i & 1);
+    }
     return join;
 }
 

@@ -375,14 +375,21 @@ static void thread(Walker *w) {
     walk_join(&after);
 }
 
+/* Only a replay joins the two parts of a label. So a part that damage may have made anything else
+ * than a string is left out, or the replay could stop at a fault that the batch did not. */
+static StepInput pop_label(Walker *w, StepInput none) {
+    StepInput part = walk_pop(w);
+    return part.is_built_string || (!part.var && value_is_text(part.constant)) ? part : none;
+}
+
 static void choice(Walker *w) {
     const InkObject *object = w->at;
     const InkContainer *body = ink_target_container(object->target);
     StepInput condition = ink_constant(VALUE_TRUE), visits = ink_constant(value_number(0));
     if (object->flags & INK_HAS_CONDITION) condition = walk_pop(w);
     StepInput none = ink_constant(builder_text(w->l->compiler->builder, ""));
-    StepInput bracketed = object->flags & INK_HAS_BRACKET_TEXT ? walk_pop(w) : none;
-    StepInput label = object->flags & INK_HAS_START_TEXT ? walk_pop(w) : none;
+    StepInput bracketed = object->flags & INK_HAS_BRACKET_TEXT ? pop_label(w, none) : none;
+    StepInput label = object->flags & INK_HAS_START_TEXT ? pop_label(w, none) : none;
     if (object->flags & INK_IS_ONCE_ONLY)
         visits = ink_reading(walk_visits(w, body ? body : object->target.container));
     if (!w->l->compiler->builder->narrating || object->flags & INK_IS_FALLBACK)

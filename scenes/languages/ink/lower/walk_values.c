@@ -150,8 +150,10 @@ static void close_string(Walker *w) {
     InkStep *step = walk_build_text(
         w, walk_text_use(w) == TEXT_LABEL ? TEXT_LABEL_END : TEXT_STRING_END, (StepInput){0});
     if (step) step->to = walk_stacked(w, w->depth);
-    walk_push(w, step ? ink_reading(step->to)
-                      : ink_constant(builder_text(w->l->compiler->builder, "")));
+    StepInput built =
+        step ? ink_reading(step->to) : ink_constant(builder_text(w->l->compiler->builder, ""));
+    built.is_built_string = true;
+    walk_push(w, built);
     w->strings /= 4;
     w->is_evaluating = true;
 }
