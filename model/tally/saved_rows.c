@@ -4,11 +4,9 @@
 #include "model/tally/discovery.h"
 
 SavedRows *saved_rows_new(const Catalog *catalog, int32_t career) {
-    /* Pages that are never written take no memory, so it is cheap to allocate for the worst
-     * case. */
     int32_t personas = (int32_t)catalog->personas->len;
-    int32_t room = LIMIT_ROWS + (career > 1 ? career : personas * DISCOVERY_MOST_GAMES);
-    SavedRows kept = {.rows = rows_new(catalog, room), .room = room, .career = career};
+    int32_t most = LIMIT_ROWS + (career > 1 ? career : personas * DISCOVERY_MOST_GAMES);
+    SavedRows kept = {.rows = rows_new(catalog, 1), .room = 1, .most = most, .career = career};
     return g_memdup2(&kept, sizeof kept);
 }
 
@@ -16,6 +14,21 @@ void saved_rows_free(SavedRows *kept) {
     if (!kept) return;
     rows_free(kept->rows);
     g_free(kept);
+}
+
+/* Room comes as it is needed, since the most rows of a game with thousands of tracked values are
+ * more than a system will promise. */
+static void grow(SavedRows *kept) {
+    Rows *rows = kept->rows;
+    kept->room = (int32_t)MIN(2 * (int64_t)kept->room, kept->most);
+    gsize games = (gsize)kept->room;
+    rows->game = g_renew(int64_t, rows->game, games);
+    rows->outcome = g_renew(int32_t, rows->outcome, games);
+    rows->persona = g_renew(int32_t, rows->persona, games);
+    rows->turns = g_renew(int32_t, rows->turns, games);
+    rows->choices = g_renew(int32_t, rows->choices, games);
+    rows->finals = g_renew(double, rows->finals, (gsize)rows->tracked_count *games + 1);
+    rows->seen = g_renew(uint8_t, rows->seen, (gsize)rows->seen_bytes * games + 1);
 }
 
 void saved_rows_offer(SavedRows *kept, const Rows *rows, int32_t row) {
@@ -28,7 +41,9 @@ void saved_rows_offer(SavedRows *kept, const Rows *rows, int32_t row) {
                own->game[own->count - 1] / kept->career != rows->game[row] / kept->career) {
         own->count = LIMIT_ROWS;
     }
-    if (own->count < kept->room) rows_copy(own, own->count++, rows, row);
+    if (own->count == kept->most) return;
+    if (own->count == kept->room) grow(kept);
+    rows_copy(own, own->count++, rows, row);
 }
 
 void saved_rows_offer_all(SavedRows *kept, const Rows *rows) {

@@ -9,7 +9,8 @@
 
 typedef struct {
     Rows *rows;
-    int32_t room, career;
+    int32_t room, most; /* rows that are allocated, and that may ever be kept */
+    int32_t career;
     int32_t of_persona[LIMIT_PERSONAS];
 } SavedRows;
 

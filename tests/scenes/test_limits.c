@@ -246,6 +246,19 @@ static void a_long_chain_of_functions(void **state G_GNUC_UNUSED) {
     check(manifest, "scene: scene_1\ngold = gold + F0\n", "go too deep here");
 }
 
+/* Room for the most rows that a batch can keep would be 1.6 GB, which is past the cap. */
+static void a_short_batch_of_many_values_needs_little_room(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autofree char *story =
+        repeated("{\"inkVersion\":21,\"root\":[[\"^Hello.\",\"end\",null],\"done\",{\"global "
+                 "decl\":[\"ev\",",
+                 "0,{\"VAR=\":\"v#\"},", 2000, "\"/ev\",\"end\",null]}],\"listDefs\":{}}");
+    scratch_write(scratch, "story.json", story);
+    g_autoptr(Ran) ran = sagasim(scratch, "run story.json -n 5 --threads 1");
+    assert_status(ran, 0);
+    assert_contains(ran->out, "5 games");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_limit_is_exact),
@@ -253,6 +266,7 @@ int main(void) {
         cmocka_unit_test(a_file_of_any_kind_can_be_too_large),
         cmocka_unit_test(running_out_of_memory_is_told),
         cmocka_unit_test(files_can_be_too_large_together),
+        cmocka_unit_test(a_short_batch_of_many_values_needs_little_room),
         cmocka_unit_test(too_many_steps),
         cmocka_unit_test(too_many_entities),
         cmocka_unit_test(too_many_fields),
