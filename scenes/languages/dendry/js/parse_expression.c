@@ -63,6 +63,15 @@ static void check_element(JsParser *p, const JsNode *element, bool declares) {
     js_check_target(p, is_wrapped ? element->a : element, declares);
 }
 
+/* A chain in round brackets starts later in the source, and is a chain of its own. */
+static bool has_optional_link(const JsNode *chain) {
+    for (const JsNode *link = chain; (link->kind == JS_NODE_MEMBER || link->kind == JS_NODE_CALL) &&
+                                     link->source == chain->source;
+         link = link->a)
+        if (link->is_optional) return true;
+    return false;
+}
+
 void js_check_target(JsParser *p, const JsNode *target, bool declares) {
     if (target->kind == JS_NODE_ARRAY || target->kind == JS_NODE_OBJECT) {
         for (const JsNode *item = target->list; item; item = item->next)
@@ -73,6 +82,8 @@ void js_check_target(JsParser *p, const JsNode *target, bool declares) {
                target->kind != JS_NODE_CALL) {
         /* Assigning to a call is an error only when it runs. */
         js_fail(p, target->place, "JavaScript cannot assign to this; to compare, write ==");
+    } else if (has_optional_link(target)) {
+        js_fail(p, target->place, "JavaScript cannot assign through ?.");
     }
 }
 
