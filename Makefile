@@ -139,7 +139,8 @@ $(BUILD)/tests/cli/test_shipping: | $(LIBRARY)
 $(BUILD)/tests/project/test_library: $(API_OBJECTS)
 
 tests_named = $(or $(filter %/test_$1 $(BUILD)/tests/$1/%,$(TESTS)),$(error no test is named $1))
-CHOSEN_TESTS = $(if $(ONLY),$(foreach name,$(ONLY),$(call tests_named,$(name))),$(TESTS))
+# `bench` and `fuzz` take ONLY too, and make expands this rule's prerequisites whatever the goal.
+CHOSEN_TESTS = $(if $(and $(ONLY),$(filter test,$(MAKECMDGOALS))),$(foreach name,$(ONLY),$(call tests_named,$(name))),$(TESTS))
 test: $(BUILD)/sagasim $(CHOSEN_TESTS)
 	@SAGASIM=$(abspath $<) CC='$(CC)' $(if $(MPI),MPIEXEC=mpiexec.mpich) sh tests/support/run.sh $(JOBS) $(CHOSEN_TESTS)
 
