@@ -156,6 +156,7 @@ static void find_runs(Payouts *p) {
     uint64_t games = MAX(tally_games(p->tally), 1);
     for (int32_t i = 0; i < program->catalog->metric_count; i++)
         mark_run(p, program->metrics[i].routine, games);
+    for (int32_t i = 0; i < program->goal_count; i++) mark_run(p, program->goals[i].routine, games);
     mark_run(p, program->entry, games);
 }
 
@@ -501,17 +502,45 @@ static Payout payout_of_routine(Payouts *p, int32_t routine) {
     return (Payout){whole.fall, whole.rise, {whole}};
 }
 
-Payout payouts_of_metric(Payouts *p, int32_t metric) {
-    int32_t routine = p->program->metrics[metric].routine;
+static Payout payout_of_readings(Payouts *p, int32_t routine, Interval readings) {
     const Instruction *first = &p->program->code[routine];
     if (first->op != OP_RETURN || first->a < 0) return payout_of_routine(p, routine);
-    /* A variable that is the whole metric counts with the metric's own readings alone. */
+    /* A variable that is the whole expression counts with the expression's own readings alone. */
     int32_t variable = variable_of(p->program, first->a);
     Interval tracked = p->seen[variable];
-    p->seen[variable] = seen_in(p, catalog_metric_cell(p->catalog, metric) + METRIC_READING);
+    p->seen[variable] = readings;
     Payout payout = payout_of_variable(p, variable);
     p->seen[variable] = tracked;
     return payout;
+}
+
+Payout payouts_of_metric(Payouts *p, int32_t metric) {
+    return payout_of_readings(p, p->program->metrics[metric].routine,
+                              seen_in(p, catalog_metric_cell(p->catalog, metric) + METRIC_READING));
+}
+
+Payout payouts_of_goal(Payouts *p, int32_t goal, double least, double most) {
+    return payout_of_readings(p, p->program->goals[goal].routine,
+                              least <= most ? (Interval){least, most} : NO_NUMBERS);
+}
+
+GArray *payouts_lines_of(Payouts *p, int32_t slot) {
+    begin_finding(p, variable_of(p->program, slot));
+    Extent all = extent_of_variable(p, p->measured);
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(PayingLine));
+    for (guint i = 0; i < p->assigned->len; i++) {
+        const Assigned *one = &g_array_index(p->assigned, Assigned, i);
+        PayoutLine own = beyond_usual(all, one->possible);
+        if (own.fall > 0 || own.rise > 0)
+            g_array_append_val(lines, ((PayingLine){one->address, own.fall, own.rise}));
+    }
+    return lines;
+}
+
+int32_t payouts_variable_read_by(const Payouts *p, int32_t tracked) {
+    TrackedCode code = p->program->tracked[tracked];
+    if (code.routine != NO_ROUTINE) return only_variable_in(p, code.routine);
+    return code.slot < 0 ? NO_CELL : variable_of(p->program, code.slot);
 }
 
 Payout payouts_of_tracked(Payouts *p, int32_t tracked) {

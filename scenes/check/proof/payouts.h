@@ -18,3 +18,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Payouts, payouts_free)
 
 Payout payouts_of_metric(Payouts *payouts, int32_t metric);
 Payout payouts_of_tracked(Payouts *payouts, int32_t tracked);
+/* A tally holds no readings of a goal, so the caller gives the least and greatest that it saw. */
+Payout payouts_of_goal(Payouts *payouts, int32_t goal, double least, double most);
+
+/* How far the assignment at an address could take its variable beyond the usual values. */
+typedef struct {
+    int32_t address;
+    double fall, rise;
+} PayingLine;
+
+/* Of PayingLine: all of the variable's that could do so. The caller frees the array. */
+GArray *payouts_lines_of(Payouts *payouts, int32_t slot);
+/* The slot of the one variable that a tracked value reads, or NO_CELL. */
+int32_t payouts_variable_read_by(const Payouts *payouts, int32_t tracked);
