@@ -10,6 +10,6 @@
 #define SEEDED_SCHEME RANDOM_SCHEME "-seeded"
 /* Follows either name if a greedy player looks to the game's end. The dice are the same. */
 #define FAR_SIGHTED "+far-sighted"
-/* Comes last if an ink story's lists keep the order in which items were added. The dice are the
- * same. */
-#define ORDERED_LISTS "+ordered-lists"
+/* Comes last if an ink story can meet one of the rules of inkle's engine that the names without it
+ * leave out. The dice are the same. */
+#define EXACT_INK "+exact-ink"

@@ -56,7 +56,7 @@ typedef struct {
     /* For games stored under RANDOM_SCHEME, in which SEED_RANDOM did nothing unless `ink.random`
      * asked for it. The scheme's name is what stores this. */
     bool ignores_story_seed;
-    bool ignores_list_order; /* for games stored under a scheme without ORDERED_LISTS */
+    bool plays_simpler_ink; /* for games stored under a scheme without EXACT_INK */
     /* For games stored under a scheme without FAR_SIGHTED, whose greedy had a depth of 0 unless it
      * was given one. */
     bool greedy_is_near_sighted;

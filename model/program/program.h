@@ -342,6 +342,7 @@ typedef struct {
     bool has_unlinked_writes; /* functions write variables, and the story graph has no link to them
                                */
     StorySeeds story_seeds;
+    bool needs_exact_ink; /* it might play otherwise under Options.plays_simpler_ink */
 
     /* The tables that instructions refer to by index. */
     ScriptCode *scripts;

@@ -9,13 +9,13 @@
 #include <string.h>
 
 /* A scheme's number is a sum of these. */
-enum { SCHEME_SEEDED = 1, SCHEME_FAR_SIGHTED = 2, SCHEME_ORDERED = 4, SCHEMES = 8 };
+enum { SCHEME_SEEDED = 1, SCHEME_FAR_SIGHTED = 2, SCHEME_EXACT_INK = 4, SCHEMES = 8 };
 
 static inline const char *scheme_name(int number) {
 #define BOTH_DICE(rest) RANDOM_SCHEME rest, SEEDED_SCHEME rest
     static const char *const NAMES[SCHEMES] = {BOTH_DICE(""), BOTH_DICE(FAR_SIGHTED),
-                                               BOTH_DICE(ORDERED_LISTS),
-                                               BOTH_DICE(FAR_SIGHTED ORDERED_LISTS)};
+                                               BOTH_DICE(EXACT_INK),
+                                               BOTH_DICE(FAR_SIGHTED EXACT_INK)};
 #undef BOTH_DICE
     return NAMES[number];
 }
@@ -23,7 +23,7 @@ static inline const char *scheme_name(int number) {
 static inline const char *scheme_of(const Program *program) {
     return scheme_name((program->story_seeds == SEEDS_ONCE_SET ? SCHEME_SEEDED : 0) +
                        (program->strategies.looks_to_the_end ? SCHEME_FAR_SIGHTED : 0) +
-                       (program->sets.keep_order ? SCHEME_ORDERED : 0));
+                       (program->needs_exact_ink ? SCHEME_EXACT_INK : 0));
 }
 
 /* Whether games of one seed meet the same dice under the two, whoever plays them. */
@@ -38,7 +38,7 @@ static inline bool scheme_adopt(Options *options, const char *scheme) {
         if (strcmp(scheme, scheme_name(number)) != 0) continue;
         options->ignores_story_seed = !(number & SCHEME_SEEDED);
         options->greedy_is_near_sighted = !(number & SCHEME_FAR_SIGHTED);
-        options->ignores_list_order = !(number & SCHEME_ORDERED);
+        options->plays_simpler_ink = !(number & SCHEME_EXACT_INK);
         return true;
     }
     return false;

@@ -129,7 +129,8 @@ static bool declare_lists(Lowering *l) {
         for (const InkItem *item = list->items; item < list->items + list->count; item++)
             ink_declare_item(l->operations, list->name, item->name, item->value);
     }
-    bool is_ordered = !l->ast->options->ignores_list_order && ink_list_order_matters(l);
+    bool is_ordered = !l->ast->options->plays_simpler_ink && ink_list_order_matters(l);
+    l->compiler->builder->program->needs_exact_ink |= is_ordered;
     if (ink_seal_lists(l->operations) && (!is_ordered || ink_keep_list_order(l->operations)))
         return true;
     diagnose_error(l->ast->diagnostics, l->story->root->object->place,
