@@ -183,6 +183,10 @@ typedef enum {
     X(SEED,           FN,  _,   IN,  _,   _,   0)                                                  \
     /* Do TextStep d with b; c is 1 if narrating. Slot a is a spare unless this ends a string. */   \
     X(BUILD_TEXT,     OWN, OUT, IN,  NUM, NUM, RUNS_ROUTINES)                                      \
+    /* a = b, but an empty set is made a shared object, and Sharing d is done with it and c. */    \
+    X(SHARE,          FN,  OUT, IN,  IN,  NUM, 0)                                                  \
+    /* Note LineStep b, with the piece a. If c is 1, look ahead from a newline that it adds. */    \
+    X(LINE,           FN,  IN,  NUM, NUM, _,   RUNS_ROUTINES)                                      \
                                                                                                    \
     /* Floats and JS values (js_ops.h). a = operator d applied to b and c; c = b if unary. */      \
     X(FLOAT,          OWN, OUT, IN,  IN,  NUM, AS_FLOAT)                                           \
@@ -466,6 +470,24 @@ typedef enum {
     TEXT_WHOLE_TAG, /* b is a tag */
     TEXT_OFFER,     /* b is the label of the next option of the coming menu */
 } TextStep;
+
+/* Operand d of SHARE (sim/vm/shared_lists.c). */
+typedef enum {
+    SHARING_READ,
+    SHARING_COPY,   /* a is another object, with the same origins */
+    SHARING_ASSIGN, /* it takes the origins of c, if that is a set */
+} Sharing;
+
+/* Operand b of LINE (sim/vm/lookahead.c). The first five are as in TextStep. */
+typedef enum {
+    LINE_PIECE,
+    LINE_GLUE,
+    LINE_CALL,
+    LINE_RETURN,
+    LINE_TAG,      /* either end of one */
+    LINE_FOR_HOST, /* the host is to be told something, which must wait for the line before */
+    LINE_AFRESH,   /* a choice has been made, or a scene is over */
+} LineStep;
 
 /* What a narrating program reports to its reader, with TELL or from the machine itself. */
 typedef enum {

@@ -189,6 +189,7 @@ static Value filtered(const HeapView *view, Value left, Value right, uint32_t fl
 }
 
 Value set_without(const HeapView *view, Value left, Value right) {
+    if (set_is_empty(view, left)) return left;
     Value rest = filtered(view, left, right, UINT32_MAX);
     return rest.bits != SET_NOTHING.bits ? rest : set_emptied(view, left);
 }

@@ -123,10 +123,11 @@ Value ordered_shifted(const HeapView *view, Value set, int32_t by) {
 
 Value ordered_between(const HeapView *view, Value set, int32_t low, int32_t high) {
     uint32_t count = 0;
-    for (int32_t item = -1; (item = set_next(view, set, item)) >= 0;) {
-        int32_t number = view->sets->items[item].number;
-        if (number > high) break;
-        if (number >= low) count = ordered_append(heap_view_next(view), count, item);
+    Parts parts = heap_view_parts(view, &set);
+    EACH_PART(parts, part) EACH_MEMBER(*part, rest) {
+        int32_t item = set_first_item(*part, rest), number = view->sets->items[item].number;
+        if (number >= low && number <= high)
+            count = ordered_append(heap_view_next(view), count, item);
     }
     return set_written(view, count);
 }

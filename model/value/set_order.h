@@ -21,6 +21,5 @@ Value ordered_filter(const HeapView *view, Value left, Value right, uint32_t fli
 /* The items of the set's origins that are not unwanted, each family's as they were declared. */
 Value ordered_origins_without(const HeapView *view, Value set, Value unwanted);
 Value ordered_shifted(const HeapView *view, Value set, int32_t by);
-/* Its result is in the order of numbers. */
 Value ordered_between(const HeapView *view, Value set, int32_t low, int32_t high);
 Value ordered_emptied(const HeapView *view, Value set);

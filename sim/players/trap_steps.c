@@ -387,6 +387,7 @@ static TrapStep step(TrapStates *states, const Instruction *at, int32_t *next) {
     case OP_COUNT_VARIANTS:
     case OP_CHOSEN:
     case OP_LAP:
+    case OP_LINE: /* What it does to shared lists shows only at a SHARE, which is not followed. */
     case OP_TELL:
     case OP_KEY:
     case OP_SEED:

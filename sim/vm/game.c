@@ -74,7 +74,7 @@ static size_t lay_out(Game *game, char *block) {
     return used;
 }
 
-Game *game_new(const Program *program, const Options *options) {
+static Game *allocate(const Program *program, const Options *options) {
     /* Aligned, so that two threads' games never share a cache line. */
     Game *game = g_aligned_alloc0(sizeof(Game) / CACHE_LINE + 1, CACHE_LINE, CACHE_LINE);
     game->program = program;
@@ -93,8 +93,17 @@ Game *game_new(const Program *program, const Options *options) {
     return game;
 }
 
+Game *game_new(const Program *program, const Options *options) {
+    Game *game = allocate(program, options);
+    if (!program->shares_lists) return game;
+    game->scout = allocate(program, options);
+    game->scout->counters.mark = 1;
+    return game;
+}
+
 void game_free(Game *game) {
     if (!game) return;
+    game_free(game->scout);
     counters_clear(&game->counters);
     g_aligned_free(game->block);
     g_aligned_free(game);

@@ -71,6 +71,13 @@ enum { MENU_BUILT_IN_PLAY = -1 };
 /* The stack, and the copies of it that wait for a thread to end or a choice to be made. */
 typedef enum { STACK_CALLS, STACK_THREADS, STACK_GATHERED, STACK_KINDS } Stack;
 
+/* What decides whether a newline would end the present line of text (lookahead.c). */
+typedef struct {
+    uint32_t silent_calls; /* the innermost functions that have said nothing yet */
+    bool has_piece, ends_in_newline, is_glued;
+    bool glue_lasts; /* a tag follows the glue, so that later text does not use it up */
+} LineOutline;
+
 /* Everything of a game's state that is not an array. */
 typedef struct {
     uint64_t key;        /* the random key for what is settled for the whole game */
@@ -108,6 +115,7 @@ typedef struct {
     uint32_t depth;                      /* of the calls on the stack */
     uint32_t fallback;                   /* where the first one's copy of the stack ends */
     int32_t fallback_count;
+    LineOutline line;
     uint32_t remembered[MEMO_WORDS]; /* a bit for each memo that is up to date */
 } GameState;
 
@@ -157,7 +165,8 @@ typedef struct Game {
     struct GenerationLog *generations; /* NULL to record none */
     struct DeckSurvey *deck_survey;    /* NULL unless its draws are being counted */
     struct LinkWatcher *watcher;       /* may be NULL */
-    Value *stacks[STACK_KINDS];        /* part of the state, but last since most games have none */
+    struct Game *scout; /* a copy to look ahead in, if lists are shared and this is not one */
+    Value *stacks[STACK_KINDS]; /* part of the state, but last since most games have none */
 } Game;
 
 Game *game_new(const Program *program, const Options *options);

@@ -26,7 +26,7 @@ typedef struct {
     Node runs, results, begins, gives;
     Node slots, counters, endings, faults, tracked, game;
     Node any_scene, removals, offers;
-    Node text_buffer,
+    Node text_buffer, shared_lists,
         story_seed; /* each is read and written by every instruction that touches it */
     Node referred, returns, gathered; /* each stands for all, since only play tells them apart */
 
@@ -207,6 +207,8 @@ static void trace_effects(Trace *t, int32_t at) {
     case OP_FAULT:
     case OP_DEAD_END: depend(t, t->game + GAME_LASTS, result); break;
     case OP_BUILD_TEXT: share(t, result, t->text_buffer); break;
+    case OP_SHARE: share(t, result, t->shared_lists); break;
+    case OP_LINE: depend(t, t->shared_lists, result); break;
     case OP_BETWEEN:
     case OP_ANY_ITEM:
     case OP_SHUFFLE:
@@ -365,6 +367,7 @@ static void add_nodes(Trace *t) {
     t->any_scene = graph_add(graph, 1);
     t->removals = graph_add(graph, 1);
     t->text_buffer = graph_add(graph, 1);
+    t->shared_lists = graph_add(graph, 1);
     t->story_seed = graph_add(graph, 1);
     t->referred = graph_add(graph, 1);
     t->returns = graph_add(graph, 1);

@@ -11,7 +11,7 @@
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/languages/ink/lower/effects.h"
-#include "scenes/languages/ink/lower/walk.h"
+#include "scenes/languages/ink/lower/list_sharing.h"
 
 /* Gives `slot` a scratch slot on first use. The analysis of assumptions follows such slots from
  * each write to its reads. */
@@ -76,7 +76,12 @@ void write_fault(Writer *w, const char *message) {
                  builder_constant(w->builder, builder_text(w->builder, message)), 0, 0);
 }
 
+static void write_line(Writer *w, LineStep line_step, Slot piece, bool looks_ahead) {
+    builder_emit(w->builder, OP_LINE, piece, (int32_t)line_step, looks_ahead);
+}
+
 void write_finish(Writer *w) {
+    if (w->l->shares_lists) write_line(w, LINE_AFRESH, compiler_zero(w->l->compiler), false);
     generations_check(w->l->compiler);
     builder_emit(w->builder, OP_UNWIND, 0, 0, 0);
     builder_emit(w->builder, OP_FINISH, 0, 0, 0);
@@ -91,10 +96,40 @@ static void write_move(Writer *w, Slot to, Slot from) {
     if (to != from) builder_emit(w->builder, OP_MOVE, to, from, 0);
 }
 
+static void write_share(Writer *w, Sharing sharing, Slot to, Slot list, Slot old) {
+    set_d(builder_emit(w->builder, OP_SHARE, to, list, old), (int32_t)sharing);
+}
+
+/* Looking ahead can change only the objects that there are already, so they are made at once. */
+static void write_first_shares(Writer *w) {
+    for (guint i = 0; w->l->shares_lists && i < w->l->vars->len; i++) {
+        const Var *var = w->l->vars->pdata[i];
+        if (var->starts_shared)
+            write_share(w, SHARING_ASSIGN, write_slot(w, var), write_slot(w, var),
+                        compiler_zero(w->l->compiler));
+    }
+}
+
+static void write_declaration(Writer *w, const InkStep *step, Slot to) {
+    Slot value = write_input(w, step, 0).slot;
+    if (step->shares) {
+        Slot shared = write_scratch(w, &w->fetched[0]);
+        write_share(w, SHARING_ASSIGN, shared, value, to);
+        value = shared;
+    }
+    if (ink_types_of(w->l, step->in[0]) & INK_TYPE_REFERENCE)
+        builder_emit(w->builder, OP_BIND, to, value, 0);
+    else
+        write_move(w, to, value);
+}
+
 static void write_assignment(Writer *w, const InkStep *step) {
     InkOperand value = write_input(w, step, 0), variable = write_input(w, step, 1);
     write_gains(w, step, variable, value);
-    ink_emit_assign(w->l->operations, variable, value);
+    if (step->shares)
+        write_share(w, SHARING_ASSIGN, variable.slot, value.slot, variable.slot);
+    else
+        ink_emit_assign(w->l->operations, variable, value);
     if (ink_may_refer(step->to))
         builder_emit(w->builder, OP_STORE, write_slot(w, step->to), variable.slot, 0);
 }
@@ -213,12 +248,15 @@ static void write_step(Writer *w, InkStep *step) {
     int32_t kept;
     switch (step->kind) {
     case STEP_NOTHING: break;
-    case STEP_DECLARE:
-    case STEP_MOVE:
-        if (step->kind == STEP_DECLARE && ink_types_of(w->l, step->in[0]) & INK_TYPE_REFERENCE)
-            builder_emit(builder, OP_BIND, to, write_input(w, step, 0).slot, 0);
-        else
-            write_move(w, to, write_input(w, step, 0).slot);
+    case STEP_MOVE: write_move(w, to, write_input(w, step, 0).slot); break;
+    case STEP_DECLARE: write_declaration(w, step, to); break;
+    case STEP_SHARE:
+        write_share(w, (Sharing)step->number, to, write_input(w, step, 0).slot,
+                    compiler_zero(w->l->compiler));
+        break;
+    case STEP_LINE:
+        write_line(w, (LineStep)step->number, write_input(w, step, 0).slot,
+                   ink_lookahead_matters(step));
         break;
     case STEP_ASSIGN: write_assignment(w, step); break;
     case STEP_REFER: builder_emit(builder, OP_REFER, to, write_slot(w, step->in[0].var), 0); break;
@@ -253,6 +291,7 @@ static void write_step(Writer *w, InkStep *step) {
     case STEP_BEGIN:
         write_begin(w, step);
         write_starting_items(w);
+        write_first_shares(w);
         break;
     case STEP_LAP: builder_emit(builder, OP_LAP, 0, 0, 0); break;
     case STEP_CLEAR:
@@ -285,6 +324,7 @@ static void write_step(Writer *w, InkStep *step) {
 
 /* Whether play that comes to the step always goes on to the next. */
 static bool is_sure(const Lowering *l, const InkStep *step) {
+    if (step->shares) return false;
     if (step->kind == STEP_OPERATE) return !ink_step_may_fault(l, step);
     if (step->kind == STEP_ASSIGN)
         return !(step->to->types & INK_TYPE_LIST) && !ink_may_refer(step->to);

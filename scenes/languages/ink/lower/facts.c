@@ -11,9 +11,14 @@ const InkObject *ink_landing(InkTarget target) {
     return container->count ? &container->content[target.index] : container->object;
 }
 
-int32_t ink_parameter_count(const InkObject *landing) {
+const InkObject *ink_parameters(const InkObject *landing) {
     while (landing->kind == INK_CONTAINER && landing->container->count)
         landing = landing->container->content;
+    return landing;
+}
+
+int32_t ink_parameter_count(const InkObject *landing) {
+    landing = ink_parameters(landing);
     int32_t count = 0;
     while (landing->index >= 0 && landing->index + count < landing->parent->count &&
            landing[count].kind == INK_ASSIGN)

@@ -161,6 +161,12 @@ static void work_out(ItemAnalysis *a, const InkStep *step) {
     case STEP_ASSIGN:
     case STEP_RANGE:
     case STEP_LIST_RANDOM: add_input(a, step->in[0]); break;
+    case STEP_SHARE:
+        add_input(a, step->in[0]);
+        /* An assignment elsewhere may have given it the origins of any other variable. */
+        for (int32_t i = 0; i < a->l->story->list_count; i++)
+            set_bit(a->result, a->l->story->item_count + i);
+        break;
     case STEP_OPERATE: add_operation(a, step); break;
     case STEP_ASSUME: add_all(a, a->result, a->everything); break;
     default: break;

@@ -111,17 +111,9 @@ static int32_t parameter_count(InkTarget target) {
     return target.container ? ink_parameter_count(ink_landing(target)) : 0;
 }
 
-/* The assignments that take a scene's arguments, last first. */
-static const InkObject *parameters_of(InkTarget target) {
-    const InkObject *first = ink_landing(target);
-    while (first->kind == INK_CONTAINER && first->container->count)
-        first = first->container->content;
-    return first;
-}
-
 static void pass_arguments(Mixing *m, InkTarget target) {
     for (int32_t i = 0, count = parameter_count(target); i < count; i++) {
-        Summary *parameter = variable_of(m, parameters_of(target) + i);
+        Summary *parameter = variable_of(m, ink_parameters(ink_landing(target)) + i);
         Stacked argument = pop(m);
         widen(m, &parameter->held, argument.origin);
         if (argument.is_reference) assign(m, argument.within, parameter->assigned);
@@ -177,7 +169,7 @@ static void follow(Mixing *m, const InkObject *object) {
         break;
     case INK_TARGET:
         for (int32_t i = 0, count = parameter_count(object->target); i < count; i++)
-            assign(m, variable_of(m, parameters_of(object->target) + i), MIXED_LISTS);
+            assign(m, variable_of(m, ink_parameters(ink_landing(object->target)) + i), MIXED_LISTS);
         replace(m, 0, NO_LIST);
         break;
     case INK_STRING_START: g_array_append_val(m->string_starts, m->stack->len); break;
@@ -204,8 +196,7 @@ static void follow(Mixing *m, const InkObject *object) {
     }
 }
 
-/* Whether the manifest or an option can hand the story a value that it did not write itself. */
-static bool host_gives_values(const Manifest *manifest) {
+bool ink_host_gives_values(const Manifest *manifest) {
     return manifest->assumptions || manifest->host.on || manifest->variables || manifest->scenes ||
            manifest->start.text || manifest->start_hooks || manifest->season_hooks ||
            manifest->year_hooks;
@@ -233,7 +224,7 @@ static bool may_mix_lists(const Lowering *l) {
                 .summaries = summaries,
                 .stack = stack,
                 .string_starts = string_starts,
-                .from_host = host_gives_values(l->ast->manifest) ? MIXED_LISTS : NO_LIST};
+                .from_host = ink_host_gives_values(l->ast->manifest) ? MIXED_LISTS : NO_LIST};
     admit_host(&m);
     enum { MOST_PASSES = 32 };
     for (int pass = 0; pass < MOST_PASSES && !m.may_tie; pass++) {

@@ -121,7 +121,7 @@ static bool only_gives(const Lowering *l, const InkStep *step) {
     case STEP_MOVE:
     case STEP_ADD_ONE:
     case STEP_SINCE: return true;
-    case STEP_DECLARE: return !step->to->is_referred_to;
+    case STEP_DECLARE: return !step->to->is_referred_to && !step->shares;
     case STEP_OPERATE: return !ink_step_may_fault(l, step);
     default: return false;
     }

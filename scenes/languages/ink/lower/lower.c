@@ -8,6 +8,7 @@
 #include "scenes/languages/ink/lower/clauses.h"
 #include "scenes/languages/ink/lower/list_items.h"
 #include "scenes/languages/ink/lower/list_order.h"
+#include "scenes/languages/ink/lower/list_sharing.h"
 #include "scenes/languages/ink/lower/signals.h"
 #include "scenes/languages/ink/lower/effects.h"
 
@@ -144,6 +145,7 @@ static void start_globals(Lowering *l) {
     for (int32_t i = 0; i < l->story->global_count; i++) {
         Definition *definition = symbols_find(&l->compiler->symbols, l->variables[i]->name);
         l->globals[i] = ink_var(l, VAR_GLOBAL, &definition->slot, value_number(0));
+        l->globals[i]->starts_shared = ink_facts(l, l->story->globals[i]->declaration)->is_shared;
     }
     Value value = value_number(0);
     for (int32_t i = 0; declarations && i < declarations->count; i++) {
@@ -255,6 +257,7 @@ static void run_passes(Lowering *l) {
             l->scripts[i] ? names_find_script(c, l->scripts[i]->name, NULL)->index : -1;
     if (!declare_lists(l)) return;
     ink_gather_facts(l);
+    ink_find_shared_lists(l);
     ink_find_messages(l);
     catalog_content(l);
     ink_declare_item_signals(l);

@@ -36,7 +36,8 @@ typedef struct {
     /* The InkTypes that it can hold, as a bit set; types.c fills this in. */
     unsigned types;
     bool is_read, is_referred_to;
-    GSList *uses; /* the steps that read a temporary */
+    bool starts_shared; /* an empty list that it starts with is a shared object (list_sharing.h) */
+    GSList *uses;       /* the steps that read a temporary */
 } Var;
 
 /* An operand of a step, or an entry on the walker's stack. */
@@ -90,6 +91,8 @@ typedef enum {
     STEP_OPERATE, /* to = in[0] op in[1] */
     STEP_ADD_ONE,
     STEP_SINCE, /* to = in[0] - in[1], or -1 if that is negative */
+    STEP_SHARE, /* to = in[0], and number is a Sharing */
+    STEP_LINE,  /* number is a LineStep */
     STEP_RANGE,
     STEP_RANDOM,
     STEP_LIST_RANDOM,
@@ -151,6 +154,7 @@ struct InkStep {
     Var **arguments;
     const struct SignalSite *site;
     int32_t *gains, gain_count; /* the list items that an assignment might give to a global */
+    bool shares; /* an assignment or declaration changes its empty list; in[1] is the old value */
     InkStep *origin, *resume;
     GSList *live; /* the variables that a CLEAR clears or a RESUME restores */
 
@@ -184,7 +188,9 @@ typedef struct {
     int32_t variant;            /* that begins at it, if the names have one */
     Var *is_in_label;           /* that variant is in the label that is being worked out */
     struct SignalSite *signals; /* what running it tells the host */
-    const char *dice;           /* the name of a place that draws */
+    bool is_shared;   /* an empty list that it reads, copies or assigns is a shared object */
+    Var *literal;     /* that holds the object, if it is a literal */
+    const char *dice; /* the name of a place that draws */
     /* The messages that the host acts on after it, and where it puts a value of one (effects.h). */
     struct InkMessage *messages;
     Slot handed_to;
@@ -237,7 +243,7 @@ typedef struct {
     ContainerFacts *containers;
     GArray *destinations;
     GHashTable *places; /* positions among those, plus one */
-    bool has_onward, reads_turns;
+    bool has_onward, reads_turns, shares_lists;
     unsigned referred_types; /* of all the variables that are referred to */
 
     GPtrArray *steps, *vars, *entries, *bodies, *frames;
@@ -284,6 +290,8 @@ void ink_gather_facts(Lowering *l);
 Body *ink_body(Lowering *l, const InkContainer *function);
 /* The first object that runs after a divert to the target. */
 const InkObject *ink_landing(InkTarget target);
+/* The first of the assignments that take the arguments of the code at `landing`, last first. */
+const InkObject *ink_parameters(const InkObject *landing);
 /* How many arguments the code at `landing` takes from the stack as it starts. */
 int32_t ink_parameter_count(const InkObject *landing);
 /* Sets `value` and returns true if the object is a literal. */

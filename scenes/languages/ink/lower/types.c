@@ -29,6 +29,7 @@ bool ink_step_may_fault(const Lowering *l, const InkStep *step) {
 static unsigned types_given(const Lowering *l, const InkStep *step) {
     switch (step->kind) {
     case STEP_MOVE:
+    case STEP_SHARE:
     case STEP_DECLARE:
     case STEP_ASSIGN: return ink_types_of(l, step->in[0]);
     case STEP_REFER: return INK_TYPE_REFERENCE;

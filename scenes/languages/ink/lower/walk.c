@@ -3,6 +3,7 @@
 #include "scenes/languages/ink/lower/walk.h"
 
 #include "scenes/languages/ink/lower/clauses.h"
+#include "scenes/languages/ink/lower/list_sharing.h"
 #include "scenes/languages/ink/lower/signals.h"
 #include "scenes/languages/ink/lower/effects.h"
 #include "scenes/languages/ink/lower/variants.h"
@@ -161,8 +162,13 @@ void walk_join(Walker *w) {
 
 TextUse walk_text_use(const Walker *w) { return w->strings ? w->strings % 4 : w->frame->text; }
 
+bool walk_needs_text(const Walker *w) {
+    return w->l->compiler->builder->narrating || walk_text_use(w) == TEXT_VALUE;
+}
+
 InkStep *walk_build_text(Walker *w, TextStep text_step, StepInput piece) {
-    if (!w->l->compiler->builder->narrating && walk_text_use(w) != TEXT_VALUE) return NULL;
+    walk_line_of_text(w, text_step, piece);
+    if (!walk_needs_text(w)) return NULL;
     InkStep *step = walk_step(w, STEP_TEXT);
     step->number = (int32_t)text_step;
     step->in[0] = piece;

@@ -52,6 +52,8 @@ Var *walk_spill(Walker *w, int32_t position);
 void walk_before_change(Walker *w, const Var *var);
 
 TextUse walk_text_use(const Walker *w);
+/* Whether anybody will read text that is made here. */
+bool walk_needs_text(const Walker *w);
 /* Adds a step that builds text. Returns NULL and adds nothing if nobody will read the text. */
 InkStep *walk_build_text(Walker *w, TextStep text_step, StepInput piece);
 Var *walk_visits(Walker *w, const InkContainer *container);

@@ -4,6 +4,7 @@
 #include "scenes/languages/ink/lower/walk.h"
 
 #include "scenes/languages/ink/lower/effects.h"
+#include "scenes/languages/ink/lower/list_sharing.h"
 #include "scenes/languages/ink/lower/variants.h"
 
 #include <string.h>
@@ -289,10 +290,12 @@ static void note_fallback(Compiler *c, const InkObject *call) {
 }
 
 static void call_external(Walker *w) {
-    if (walk_call_effect(w)) return;
     const InkExternal *external = w->at->external;
     bool is_assumed = w->l->assumed[external->id];
-    if (external->fallback && !is_assumed) {
+    bool falls_back = external->fallback && !is_assumed && !ink_call_effect(w->l->ast, w->at);
+    if (!falls_back) walk_line(w, LINE_FOR_HOST, (StepInput){0});
+    if (walk_call_effect(w)) return;
+    if (falls_back) {
         note_fallback(w->l->compiler, w->at);
         call(w, (InkTarget){external->fallback, 0, true});
         return;
@@ -408,6 +411,7 @@ static void choice(Walker *w) {
     Walker taken = walk_branch(w, step);
     start_afresh(&taken);
     resume(&taken, step);
+    if (!(object->flags & INK_IS_FALLBACK)) walk_line(&taken, LINE_AFRESH, (StepInput){0});
     if (w->l->reads_turns && !(object->flags & INK_IS_FALLBACK))
         walk_step(&taken, STEP_ADD_ONE)->to = w->l->turn;
     divert(&taken, object->target);

@@ -1,6 +1,7 @@
 /* Symbolic execution of the objects that do not change the flow: literals, variables, operators,
  * random draws and text. */
 #include "scenes/languages/ink/lower/walk.h"
+#include "scenes/languages/ink/lower/list_sharing.h"
 #include "scenes/languages/ink/lower/picking.h"
 
 static Var *temporary(Walker *w, const char *name) {
@@ -61,7 +62,7 @@ static void read_variable(Walker *w) {
         walk_before_change(w, variable.var);
         walk_step(w, STEP_ASSUME)->to = variable.var;
     }
-    walk_push(w, variable);
+    walk_push(w, walk_share(w, SHARING_READ, variable));
 }
 
 static void assign(Walker *w) {
@@ -74,7 +75,8 @@ static void assign(Walker *w) {
     InkStep *step = walk_step(w, declares ? STEP_DECLARE : STEP_ASSIGN);
     step->to = var;
     step->in[0] = value;
-    if (!declares) step->in[1] = ink_reading(var);
+    step->shares = ink_facts(w->l, object)->is_shared;
+    if (!declares || step->shares) step->in[1] = ink_reading(var);
     note_next(w);
 }
 
@@ -111,7 +113,7 @@ StepInput walk_operate(Walker *w, Operator op, StepInput left, StepInput right) 
 
 static void operate_on_stack(Walker *w, Operator op) {
     StepInput right = walk_pop(w), left = operator_is_unary(op) ? right : walk_pop(w);
-    walk_push(w, walk_operate(w, op, left, right));
+    walk_push(w, walk_operate(w, op, walk_share(w, SHARING_COPY, left), right));
 }
 
 static InkStep *apply(Walker *w, InkStepKind kind, int inputs) {
@@ -188,8 +190,8 @@ static void leave_strings(Walker *w) {
 }
 
 static void build_literal_text(Walker *w, TextStep text_step) {
-    InkStep *step = walk_build_text(w, text_step, (StepInput){0});
-    if (step) step->in[0] = ink_constant(builder_text(w->l->compiler->builder, w->at->text));
+    if (!walk_needs_text(w) && !w->l->shares_lists) return;
+    walk_build_text(w, text_step, ink_constant(builder_text(w->l->compiler->builder, w->at->text)));
 }
 
 static bool names_container(const Walker *w G_GNUC_UNUSED, const DivertValue *destination) {
@@ -234,7 +236,8 @@ static bool do_literal(Walker *w) {
     }
     if (object->kind == INK_TARGET && note_return_target(w)) return true;
     if (!ink_literal(w->l, object, &value)) return false;
-    if (w->is_evaluating || object->kind == INK_VARIABLE) walk_push(w, ink_constant(value));
+    if (w->is_evaluating || object->kind == INK_VARIABLE)
+        walk_push(w, walk_share_literal(w, value));
     return true;
 }
 

@@ -1,0 +1,20 @@
+/* Plays empty lists as the shared objects that they are in inkle's engine (sim/vm/shared_lists.c),
+ * in those parts of a story that could tell. */
+#pragma once
+
+#include "scenes/languages/ink/lower/walk.h"
+
+/* list_sharing.c. Sets `shares_lists`, and each object's `is_shared`. Call it once facts have been
+ * gathered. */
+void ink_find_shared_lists(Lowering *l);
+
+/* walk_sharing.c */
+/* The value as the present object hands it on: through a STEP_SHARE, if the object `is_shared`. */
+StepInput walk_share(Walker *w, Sharing sharing, StepInput value);
+/* The same for a literal, which is one object however often it is run. */
+StepInput walk_share_literal(Walker *w, Value literal);
+/* These add a STEP_LINE for prose, if the story shares lists. */
+void walk_line(Walker *w, LineStep line_step, StepInput piece);
+void walk_line_of_text(Walker *w, TextStep text_step, StepInput piece);
+/* Whether a shared list might be touched between the STEP_LINE and the next text. */
+bool ink_lookahead_matters(const InkStep *line);
