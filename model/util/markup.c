@@ -176,20 +176,23 @@ static bool resolve(Resolver *r) {
         r->at += is_escape(r->at, "[]:");
         g_string_append_c(r->text, *r->at++);
     }
-    return !r->open->len || broken(r, "[%s] is never closed", (char *)r->open->pdata[0]);
+    return true;
 }
 
 PlainLine markup_resolve(const char *line, const char *language) {
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) properties = g_ptr_array_new_with_free_func(g_free);
     Resolver r = {line, g_string_new(NULL), open, properties, -1, NULL, language};
-    if (!resolve(&r)) {
+    bool is_read = resolve(&r), is_unclosed = is_read && open->len;
+    if (is_unclosed) broken(&r, "[%s] is never closed", (char *)open->pdata[0]);
+    if (r.problem) {
         g_string_assign(r.text, line);
         size_t colon = strcspn(line, ":[\\");
         r.colon = line[colon] == ':' ? (gssize)colon : -1;
     }
     bool has_speaker = r.colon > 0 && r.text->str[r.colon + 1] == ' ';
-    return (PlainLine){g_string_free(r.text, FALSE), has_speaker ? (size_t)r.colon : 0, r.problem};
+    return (PlainLine){g_string_free(r.text, FALSE), has_speaker ? (size_t)r.colon : 0, r.problem,
+                       is_unclosed};
 }
 
 void plain_line_clear(PlainLine *line) {

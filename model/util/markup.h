@@ -3,6 +3,7 @@
  * counts resolve it. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* In a line, this stands for a value that is only known in play. */
@@ -12,6 +13,7 @@ typedef struct {
     char *text;            /* without its markup, or as written if that is broken */
     size_t speaker_length; /* in bytes, of the name before a leading "Name: "; or 0 */
     char *problem;         /* why the markup is broken, or NULL */
+    bool is_unclosed;      /* its only problem is a marker that is never closed */
 } PlainLine;
 
 /* Plurals and ordinals are those of the language, as plural_form takes it. */

@@ -77,7 +77,7 @@ static char *read_file(const char *project_file, const char *script) {
 /* The body starts on line 3. */
 static char *read_body(const char *body) {
     g_autofree char *script = g_strconcat("title: Start\n---\n", body, "\n===\n", NULL);
-    return read_file(NULL, script);
+    return read_file("{\"projectFileVersion\": 3}", script);
 }
 
 static void sound_bodies_have_their_shape(void **state G_GNUC_UNUSED) {
@@ -128,11 +128,6 @@ static void quirks_are_followed_with_a_warning(void **state G_GNUC_UNUSED) {
         g_autofree char *got = read_body(CASES[i][0]);
         assert_contains(got, CASES[i][1]);
     }
-    const char *script = "title: A\n---\nx <<if $a>>\n===\n";
-    g_autofree char *old = read_file("{\"projectFileVersion\": 2}", script);
-    g_autofree char *recent = read_file("{\"projectFileVersion\": 3}", script);
-    assert_contains(old, "x?$a\nwarning 3:3 Yarn Spinner 2 ignores");
-    assert_string_equal(recent, "x?$a");
 }
 
 static void mistakes_have_their_place(void **state G_GNUC_UNUSED) {

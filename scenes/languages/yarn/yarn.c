@@ -7,7 +7,7 @@
 #include "scenes/languages/yarn/types/types.h"
 
 static void check_section(Ast *ast) {
-    static const char *const KEYS[] = {"project", "saliency", "functions", NULL};
+    static const char *const KEYS[] = {"project", "version", "saliency", "functions", NULL};
     const YamlNode *section = ast->section, *project = yaml_member(section, "project");
     if (!section || !yaml_expect(section, NODE_MAP, "keys and values", ast->diagnostics)) return;
     for (const YamlNode *key = section->first; key; key = key->next)
@@ -25,5 +25,9 @@ void yarn_read(Ast *ast) {
     check_section(ast);
     yarn_drop_signs(ast);
     YarnProject *project = yarn_read_project(ast);
-    if (project && yarn_check_types(ast, project)) yarn_lower(ast, project);
+    if (!project) return;
+    if (project->versions.range.newest < YARN_LATEST)
+        diagnose_note(ast->diagnostics, "Played as %s.",
+                      yarn_versions_words(ast, &project->versions));
+    if (yarn_check_types(ast, project)) yarn_lower(ast, project);
 }

@@ -48,8 +48,25 @@ static Expr *roll(const Site *s, Expr *sides, const char *if_negative) {
     return fixed.number > 0x1p24 ? yarn_single(s->ast, die) : die;
 }
 
-static Expr *random_range(const Site *s, Expr *low, Expr *high) {
+static Expr *fraction(const Site *s) {
+    return tree_call(s->ast, "Between", s->place, number(s, 0), number(s, 1), NULL);
+}
+
+/* Despite its name, random_range_float takes whole steps too in Yarn 3. */
+static bool takes_whole_steps(const Site *s, YarnBuiltinKind kind) {
+    bool is_float = kind == YARN_RANDOM_RANGE_FLOAT;
+    return yarn_since(s->ast, &s->y->project->versions, is_float ? YARN_3_0 : YARN_2_5, s->place,
+                      is_float ? "random_range_float gives fractions in place of whole steps"
+                               : "random_range gives fractions in place of whole steps");
+}
+
+static Expr *random_range(const Site *s, YarnBuiltinKind kind, Expr *low, Expr *high) {
     low = held(s, low);
+    if (!takes_whole_steps(s, kind)) {
+        Expr *width = yarn_single(s->ast, apply(s, FLOAT_SUBTRACT, high, low));
+        return yarn_single(s->ast,
+                           apply(s, FLOAT_ADD, low, apply(s, FLOAT_MULTIPLY, width, fraction(s))));
+    }
     Expr *span =
         apply(s, FLOAT_SUBTRACT, rounded(s, FLOAT_TRUNCATE, high), rounded(s, FLOAT_TRUNCATE, low));
     Expr *step = roll(s, apply(s, FLOAT_ADD, span, number(s, 1)),
@@ -105,7 +122,8 @@ static Expr *of_values(const Site *s, YarnBuiltinKind kind, const YarnExpr *firs
     case YARN_DICE:
         return roll(s, converted(s, a, "the number given to dice"),
                     "dice is given a negative number");
-    case YARN_RANDOM_RANGE: return random_range(s, a, b);
+    case YARN_RANDOM_RANGE:
+    case YARN_RANDOM_RANGE_FLOAT: return random_range(s, kind, a, b);
     case YARN_ROUND: return rounded(s, FLOAT_ROUND_EVEN, a);
     case YARN_ROUND_PLACES: return round_places(s, a, b);
     case YARN_FLOOR: return rounded(s, FLOAT_FLOOR, a);
@@ -132,9 +150,7 @@ Expr *yarn_builtin_call(YarnLowering *y, StmtList *before, const YarnExpr *call,
                         const YarnBuiltin *builtin) {
     const Site *s = &(Site){y, y->ast, before, call->place};
     switch (builtin->kind) {
-    case YARN_RANDOM:
-        return yarn_single(
-            y->ast, tree_call(y->ast, "Between", s->place, number(s, 0), number(s, 1), NULL));
+    case YARN_RANDOM: return yarn_single(y->ast, fraction(s));
     case YARN_VISITED:
         return tree_operate(y->ast, EXPR_GREATER,
                             yarn_visit_count(y, before, call, call->arguments), number(s, 0),

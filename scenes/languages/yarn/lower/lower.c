@@ -52,5 +52,9 @@ void yarn_lower(Ast *ast, YarnProject *project) {
     }
     yarn_name_smart_variables(&y);
     yarn_host_finish(&y);
+    /* In a game of one conversation, nothing is left to read the count. */
+    if (y.counted_stop && !ast->runs_by_choices)
+        yarn_since(ast, &project->versions, YARN_3_0, *y.counted_stop,
+                   "a node that is left by <<stop>> does not count as visited");
     yarn_nodes_end(&y);
 }

@@ -8,9 +8,10 @@
 typedef struct {
     Ast *ast;
     YarnProject *project;
-    struct YarnNodes *nodes; /* the state of nodes.c */
-    struct YarnHost *host;   /* the state of host.c */
-    bool is_for_user;        /* a smart variable is being lowered for the user's expressions */
+    struct YarnNodes *nodes;   /* the state of nodes.c */
+    struct YarnHost *host;     /* the state of host.c */
+    bool is_for_user;          /* a smart variable is being lowered for the user's expressions */
+    const Place *counted_stop; /* the first <<stop>> that counts a visit, or NULL */
 } YarnLowering;
 
 void yarn_lower(Ast *ast, YarnProject *project);

@@ -6,6 +6,16 @@
 enum { MOST_NESTED_PARTS = 6 };
 
 static void lower_line(YarnLowering *y, StmtList *block, const YarnLine *line) {
+    static const char IGNORED[] = "a condition on a line that is not an option is ignored";
+    YarnVersions *versions = &y->project->versions;
+    if (line->condition &&
+        !yarn_since(y->ast, versions, YARN_3_0, line->condition->place, IGNORED)) {
+        diagnose_warning(y->ast->diagnostics, line->condition->place, "in Yarn Spinner 2, %s",
+                         IGNORED);
+        diagnose_hint(y->ast->diagnostics, "Put <<if>> and <<endif>> around the line.");
+        yarn_say(y, block, line);
+        return;
+    }
     const Variable *mark = yarn_once_mark(y, line->condition);
     Expr *test = yarn_test(y, block, line->condition, mark, TEST_AT_ONCE);
     StmtList shown = {0};
@@ -14,9 +24,24 @@ static void lower_line(YarnLowering *y, StmtList *block, const YarnLine *line) {
     if (test) tree_if(y->ast, block, test, shown.first, NULL, line->place);
 }
 
+/* Before Yarn Spinner 3.1 there is no way on. If the version is in doubt, the count says so. */
+static Stmt *lower_empty_menu(YarnLowering *y, Place place) {
+    YarnRange range = y->project->versions.range;
+    StmtList block = {0};
+    if (range.newest < YARN_3_1)
+        tree_fault(y->ast, &block, "no option is available, so the dialogue hangs", place);
+    else
+        tree_mistake(y->ast, &block, "empty_menu", place,
+                     range.oldest >= YARN_3_1
+                         ? "no option was available, so play went on below the menu"
+                         : "no option was available, so play went on below the menu; before Yarn "
+                           "Spinner 3.1 the dialogue hangs");
+    return block.first;
+}
+
 static void lower_options(YarnLowering *y, StmtList *block, const YarnStatement *statement) {
     Ast *ast = y->ast;
-    StmtList menu = {0}, otherwise = {0};
+    StmtList menu = {0};
     Stmt *choice = tree_choice(ast, &menu, statement->place);
     bool may_be_empty = true;
     for (const YarnBranch *branch = statement->branches; branch; branch = branch->next) {
@@ -31,9 +56,7 @@ static void lower_options(YarnLowering *y, StmtList *block, const YarnStatement 
         option->body = body.first;
         may_be_empty &= guard != NULL;
     }
-    if (may_be_empty)
-        choice->otherwise = tree_mistake(ast, &otherwise, "empty_menu", statement->place,
-                                         "no option was available, so play went on below the menu");
+    if (may_be_empty) choice->otherwise = lower_empty_menu(y, statement->place);
     tree_append(block, menu);
 }
 
@@ -137,6 +160,14 @@ static void lower_move(YarnLowering *y, StmtList *block, const YarnStatement *st
     lead_to(y, block, statement, target);
 }
 
+static void lower_stop(YarnLowering *y, StmtList *block, const YarnStatement *stop) {
+    if (y->project->versions.range.newest >= YARN_3_0) {
+        yarn_count_all_visits(y, block);
+        if (y->nodes->present->visits && !y->counted_stop) y->counted_stop = &stop->place;
+    }
+    tree_stop(y->ast, block, stop->place)->leaves_runs = y->nodes->present->is_detoured_to;
+}
+
 static void lower_statement(YarnLowering *y, StmtList *block, const YarnStatement *statement) {
     Ast *ast = y->ast;
     Place place = statement->place;
@@ -156,10 +187,7 @@ static void lower_statement(YarnLowering *y, StmtList *block, const YarnStatemen
         yarn_count_visit(y, block);
         tree_stop(ast, block, place);
         break;
-    case YARN_STOP:
-        yarn_count_all_visits(y, block);
-        tree_stop(ast, block, place)->leaves_runs = y->nodes->present->is_detoured_to;
-        break;
+    case YARN_STOP: lower_stop(y, block, statement); break;
     case YARN_CALL: yarn_keep(y, block, yarn_value(y, block, statement->value), place); break;
     case YARN_DECLARATION: break;
     }

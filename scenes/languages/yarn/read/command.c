@@ -53,6 +53,11 @@ static bool read_set(YarnReader *r, YarnItem *item) {
     return yarn_fail(r, "expected =, `to` or a sign such as += here");
 }
 
+static bool is_literal(const YarnExpr *value) {
+    return value->kind == YARN_EXPR_NUMBER || value->kind == YARN_EXPR_STRING ||
+           value->kind == YARN_EXPR_BOOLEAN;
+}
+
 static bool read_declare(YarnReader *r, YarnItem *item) {
     new_statement(r, item, YARN_DECLARATION);
     const YarnExpr *variable = yarn_read_variable(r);
@@ -64,6 +69,9 @@ static bool read_declare(YarnReader *r, YarnItem *item) {
     *declaration =
         (YarnDeclaration){variable->text, variable->place, .value = yarn_read_expression(r)};
     if (!declaration->value) return false;
+    if (!is_literal(declaration->value) &&
+        !yarn_needs_3(r, declaration->value->place, "a declaration with an expression"))
+        return false;
     if (yarn_take_word(r, "as")) {
         yarn_skip_spaces(r);
         declaration->type_name = yarn_name(r);
@@ -79,7 +87,8 @@ static bool read_enum_part(YarnReader *r, YarnItem *item) {
     YarnDeclaration *named = item->named = ARENA_NEW(r->ast->arena, YarnDeclaration);
     named->place = yarn_here(r);
     if (!(named->name = yarn_name(r))) return yarn_fail(r, "expected a name here");
-    if (item->kind == YARN_ITEM_ENUM || !take_assignment(r)) return true;
+    if (item->kind == YARN_ITEM_ENUM) return yarn_needs_3(r, item->place, "an enum");
+    if (!take_assignment(r)) return true;
     return (named->value = yarn_read_expression(r)) != NULL;
 }
 
@@ -164,11 +173,32 @@ static void warn_of_near_keyword(const YarnReader *r, const YarnLine *command) {
     }
 }
 
+/* A lone <<return>> is as likely to be a command of a Yarn 2 game, so it is no evidence. */
+static bool is_keyword_here(YarnReader *r, const char *word, Place place) {
+    static const struct {
+        const char *word;
+        YarnSignOf3 sign;
+    } NEW[] = {{"once", YARN_SHOWS_3_IF_ALLOWED},
+               {"endonce", YARN_SHOWS_3_IF_ALLOWED},
+               {"detour", YARN_SHOWS_3},
+               {"return", YARN_SHOWS_NOTHING}};
+    for (size_t i = 0; i < G_N_ELEMENTS(NEW); i++)
+        if (g_str_equal(NEW[i].word, word))
+            return yarn_reads_as_3(
+                r, place, NEW[i].sign,
+                arena_printf(r->ast->arena, "<<%s>> is a command for the game", word));
+    return true;
+}
+
 bool yarn_read_command(YarnReader *r, YarnItem *item) {
     yarn_skip_spaces(r);
     size_t length = strcspn(r->at, " \t\n>");
+    bool is_later_keyword = false;
     for (size_t i = 0; i < G_N_ELEMENTS(KEYWORDS); i++) {
-        if (strlen(KEYWORDS[i].word) != length || !yarn_take(r, KEYWORDS[i].word)) continue;
+        if (strlen(KEYWORDS[i].word) != length || !yarn_sees(r, KEYWORDS[i].word)) continue;
+        is_later_keyword = !is_keyword_here(r, KEYWORDS[i].word, item->place);
+        if (is_later_keyword) break;
+        r->at += length;
         item->kind = KEYWORDS[i].kind;
         return KEYWORDS[i].read(r, item) && yarn_expect(r, ">>");
     }
@@ -179,6 +209,6 @@ bool yarn_read_command(YarnReader *r, YarnItem *item) {
     YarnLine *line = &new_statement(r, item, YARN_COMMAND)->line;
     line->place = item->place;
     bool is_read = yarn_read_command_text(r, line);
-    if (line->source) warn_of_near_keyword(r, line);
+    if (line->source && !is_later_keyword) warn_of_near_keyword(r, line);
     return is_read;
 }

@@ -94,7 +94,17 @@ static YarnExpr *read_case(YarnReader *r, YarnExpr *expr) {
     return finish(r, expr, YARN_EXPR_CASE);
 }
 
+/* Games of earlier versions often have a min, a max or a format of their own, so those show
+ * nothing. */
+static void note_version(const YarnReader *r, const char *function) {
+    int since = g_str_equal(function, "has_any_content")      ? YARN_3_0
+                : g_str_equal(function, "random_range_float") ? YARN_2_5
+                                                              : 0;
+    r->project->needs = MAX(r->project->needs, since);
+}
+
 static YarnExpr *read_arguments(YarnReader *r, YarnExpr *call) {
+    note_version(r, call->text);
     if (yarn_take(r, ")")) return finish(r, call, YARN_EXPR_CALL);
     YarnExpr **end = &call->arguments;
     do {

@@ -6,6 +6,7 @@
 #include "model/util/text.h"
 #include "model/util/textfile.h"
 #include "scenes/files/omissions.h"
+#include "scenes/languages/yarn/read/engine.h"
 #include "scenes/languages/yarn/read/globs.h"
 #include "scenes/languages/yarn/read/project_file.h"
 #include "scenes/languages/yarn/read/unity_meta.h"
@@ -315,6 +316,12 @@ static void read_project(Finder *f, const File *project) {
     read_scripts(f, lies_apart ? NULL : project, settings);
 }
 
+static const File *first_own(const GPtrArray *files) {
+    for (guint i = 0; i < files->len; i++)
+        if (!((File *)files->pdata[i])->is_packaged) return files->pdata[i];
+    return NULL;
+}
+
 void yarn_gather(const FoundFiles *claimed) {
     g_autoptr(GPtrArray) scripts = g_ptr_array_new(), projects = g_ptr_array_new();
     g_autoptr(GHashTable) visited = g_hash_table_new(g_str_hash, g_str_equal);
@@ -329,6 +336,8 @@ void yarn_gather(const FoundFiles *claimed) {
         read_project(&f, project);
     else if (!is_stated)
         read_scripts(&f, NULL, NULL);
+    const File *nearest = project ? project : first_own(scripts);
+    if (nearest) yarn_engine_gather(kept(&f, path_folder(nearest->full)), claimed->sources);
     arena_free(f.arena);
 }
 

@@ -39,6 +39,7 @@ static bool read_escape(YarnReader *r, GString *words) {
         diagnose_hint(r->ast->diagnostics, "For a backslash itself, write two.");
         return false;
     }
+    if (next == ':' && !yarn_needs_3(r, yarn_here(r), "\\:")) return false;
     if (strchr("[]:", next)) g_string_append_c(words, '\\');
     g_string_append_c(words, next);
     r->at += 2;
@@ -114,6 +115,7 @@ static bool read_line_condition(YarnReader *r, YarnLine *line) {
         diagnose_hint(r->ast->diagnostics, "Put the command on a line of its own.");
         return false;
     }
+    if (is_once && !yarn_needs_3(r, place, "<<once>> after a line")) return false;
     line->condition = yarn_read_condition(r, is_once, place);
     return line->condition && yarn_expect(r, ">>");
 }
@@ -126,6 +128,7 @@ static bool read_tags(YarnReader *r, YarnLine *line) {
         size_t length = strcspn(r->at, " \t\n#$<");
         if (!length) return yarn_fail(r, "expected a tag after #; for the sign itself, write \\#");
         char *tag = arena_strndup(r->ast->arena, r->at, length);
+        if (g_str_has_prefix(tag, "shadow:")) r->project->needs = YARN_3_0;
         if (!g_str_has_prefix(tag, "line:"))
             g_ptr_array_add(tags, tag);
         else if (line->id)

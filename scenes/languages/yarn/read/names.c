@@ -1,5 +1,6 @@
 /* Checks, with hash tables, what must agree across a Yarn project's files: titles, subtitles, line
  * ids and the lines that shadow them. */
+#include "scenes/languages/yarn/read/project_file.h"
 #include "scenes/languages/yarn/read/reader.h"
 
 #include <string.h>
@@ -51,7 +52,9 @@ static void check_shadow(const Ast *ast, GHashTable *ids, const YarnLine *line, 
     }
 }
 
-static void check_lines(const Ast *ast, const GPtrArray *lines) {
+static void check_lines(YarnReader *r) {
+    const Ast *ast = r->ast;
+    const GPtrArray *lines = r->tagged;
     g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < lines->len; i++) {
         YarnLine *line = lines->pdata[i];
@@ -67,7 +70,7 @@ static void check_lines(const Ast *ast, const GPtrArray *lines) {
     for (guint i = 0; i < lines->len; i++) {
         const YarnLine *line = lines->pdata[i];
         for (const char **tag = line->tags; *tag; tag++)
-            if (g_str_has_prefix(*tag, "shadow:"))
+            if (g_str_has_prefix(*tag, "shadow:") && r->project->versions.range.newest >= YARN_3_0)
                 check_shadow(ast, ids, line, *tag + strlen("shadow:"));
     }
 }
@@ -98,8 +101,8 @@ static void drop_repeated_titles(const Ast *ast, YarnProject *project) {
 
 void yarn_check_names(YarnReader *r) {
     g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
-    if (r->project->version == 1) drop_repeated_titles(r->ast, r->project);
+    if (r->project->file_version == YARN_STUB_VERSION) drop_repeated_titles(r->ast, r->project);
     for (YarnNode *node = r->project->nodes; node; node = node->next)
         check_title(r->ast, titles, node);
-    check_lines(r->ast, r->tagged);
+    check_lines(r);
 }

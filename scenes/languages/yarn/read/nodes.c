@@ -20,7 +20,10 @@ static bool read_when(YarnReader *r, YarnCondition ***end) {
 
 static bool read_title(YarnReader *r, const char *key, const char **title) {
     if (*title) return yarn_fail(r, "a node can have only one %s", key);
+    const char *start = r->at, *name = yarn_name(r);
+    r->at = start;
     *title = yarn_title(r);
+    r->project->has_old_title |= g_strcmp0(name, *title) != 0;
     if (!yarn_line_is_over(r))
         return yarn_fail(r, "a %s is one word, of letters, digits and _", key);
     return *title || yarn_fail(r, "expected the %s here", key);
@@ -40,6 +43,10 @@ static YarnHeader *read_header(YarnReader *r) {
     size_t length = 0;
     while (r->at[length] && r->at[length] != '\n' && strncmp(r->at + length, "//", 2) != 0)
         length++;
+    if (r->at[length] == '/' && g_str_equal(header->key, "tracking") &&
+        !yarn_since(r->ast, &r->project->versions, YARN_3_0, header->place,
+                    "a comment is part of a header's value"))
+        length = strcspn(r->at, "\n");
     header->value = g_strchomp(arena_strndup(r->ast->arena, r->at, length));
     return header;
 }
@@ -70,7 +77,10 @@ static bool read_headers(YarnReader *r, YarnNode *node) {
         } else if (g_str_equal(header->key, "subtitle") && *header->value) {
             if (node->subtitle) return yarn_fail(r, "a node can have only one subtitle");
             node->subtitle = header->value;
-        } else if (g_str_equal(header->key, "when") && !read_when(r, &when_end)) {
+        } else if (g_str_equal(header->key, "when") &&
+                   yarn_reads_as_3(r, header->place, YARN_SHOWS_3,
+                                   "a `when:` header does nothing") &&
+                   !read_when(r, &when_end)) {
             return false;
         }
         yarn_next_line(r);

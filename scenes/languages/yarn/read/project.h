@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "scenes/ast/ast.h"
+#include "scenes/languages/yarn/read/versions.h"
 
 typedef enum { YARN_UNKNOWN, YARN_NUMBER, YARN_STRING, YARN_BOOLEAN } YarnType;
 
@@ -90,7 +90,7 @@ typedef enum {
     YARN_RETURN,
     YARN_STOP,
     YARN_CALL,        /* value */
-    YARN_DECLARATION, /* of a variable or an enum, which does nothing when it is reached */
+    YARN_DECLARATION, /* of a variable or an enum, or an empty body. It does nothing */
 } YarnStatementKind;
 
 typedef struct YarnStatement {
@@ -152,8 +152,12 @@ typedef struct YarnFunction {
 } YarnFunction;
 
 typedef struct {
-    int version;     /* of the project file; 1 for the old stub, and 0 where there is none */
-    YarnNode *nodes; /* with files in the byte order of their paths */
+    int file_version; /* of the project file; 1 for the old stub, and 0 where there is none */
+    YarnVersions versions;
+    int needs; /* the oldest version of Yarn Spinner that has all that the scripts use, or 0 */
+    bool has_old_title; /* that only Yarn Spinner 2 accepts */
+    bool is_sound;      /* it was read with no error */
+    YarnNode *nodes;    /* with files in the byte order of their paths */
     YarnDeclaration *declarations;
     YarnEnum *enums;
     /* From the type checker. */

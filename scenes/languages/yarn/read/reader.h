@@ -34,7 +34,7 @@ typedef enum {
     YARN_ITEM_ENDENUM,
     YARN_ITEM_INDENT,
     YARN_ITEM_DEDENT,
-    YARN_ITEM_BLANK, /* a blank line that ends a menu */
+    YARN_ITEM_BLANK, /* a blank line, or before Yarn 2.3 the edge of a block, that ends a menu */
     YARN_ITEM_END,
 } YarnItemKind;
 
@@ -68,6 +68,18 @@ const char *yarn_name(YarnReader *r);
 const char *yarn_title(YarnReader *r);
 /* Reports an error at the cursor, and returns false. */
 bool yarn_fail(YarnReader *r, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* new_syntax.c */
+
+/* For what Yarn 2 refuses. False after an error. */
+bool yarn_needs_3(YarnReader *r, Place place, const char *what);
+typedef enum {
+    YARN_SHOWS_NOTHING,
+    YARN_SHOWS_3,
+    YARN_SHOWS_3_IF_ALLOWED, /* Yarn 3 refuses it where the project file is of version 2 */
+} YarnSignOf3;
+/* For what Yarn 2 takes for something else, which `in_2` says. */
+bool yarn_reads_as_3(YarnReader *r, Place place, YarnSignOf3 sign, const char *in_2);
 
 /* expression.c. These return NULL after an error. */
 

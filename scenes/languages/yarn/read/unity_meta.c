@@ -4,17 +4,20 @@
 
 #include "model/util/textfile.h"
 
-/* The first group of the pattern's first match in the asset's .meta file, or NULL. */
-static char *find_in_meta(const char *path, const char *pattern) {
-    g_autofree char *meta = g_strconcat(path, ".meta", NULL);
+char *yarn_find_in_file(const char *path, const char *pattern) {
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Diagnostics) unheard = diagnostics_new();
-    int32_t file = textfile_read(sources, "meta", meta, unheard);
+    int32_t file = textfile_read(sources, "searched", path, unheard);
     if (file < 0) return NULL;
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(regex, sources_at(sources, file)->text, 0, &match)) return NULL;
     return g_match_info_fetch(match, 1);
+}
+
+static char *find_in_meta(const char *path, const char *pattern) {
+    g_autofree char *meta = g_strconcat(path, ".meta", NULL);
+    return yarn_find_in_file(meta, pattern);
 }
 
 char *yarn_unity_id(const char *path) { return find_in_meta(path, "^guid: (\\w+)"); }

@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* The first group of the pattern's first match in the file, which the caller frees; or NULL. */
+char *yarn_find_in_file(const char *path, const char *pattern);
+
 /* These take the path of the asset itself, and the caller frees what they return. */
 
 /* The id by which Unity knows the asset, or NULL. */

@@ -5,8 +5,7 @@ static const YarnBuiltin BUILTINS[] = {
     {"random", YARN_RANDOM, YARN_NUMBER, 0, {YARN_UNKNOWN}},
     {"dice", YARN_DICE, YARN_NUMBER, 1, {YARN_NUMBER}},
     {"random_range", YARN_RANDOM_RANGE, YARN_NUMBER, 2, {YARN_NUMBER, YARN_NUMBER}},
-    /* Despite its name, Yarn 3 gives this one whole steps too. */
-    {"random_range_float", YARN_RANDOM_RANGE, YARN_NUMBER, 2, {YARN_NUMBER, YARN_NUMBER}},
+    {"random_range_float", YARN_RANDOM_RANGE_FLOAT, YARN_NUMBER, 2, {YARN_NUMBER, YARN_NUMBER}},
     {"round", YARN_ROUND, YARN_NUMBER, 1, {YARN_NUMBER}},
     {"round_places", YARN_ROUND_PLACES, YARN_NUMBER, 2, {YARN_NUMBER, YARN_NUMBER}},
     {"floor", YARN_FLOOR, YARN_NUMBER, 1, {YARN_NUMBER}},
@@ -27,7 +26,19 @@ static const YarnBuiltin BUILTINS[] = {
     {"has_any_content", YARN_HAS_ANY_CONTENT, YARN_BOOLEAN, 1, {YARN_STRING}},
 };
 
+/* Before these versions a function of that name can only be the game's own. */
+static const struct {
+    const char *name;
+    int since;
+} LATER[] = {
+    {"visited", YARN_2_2},  {"visited_count", YARN_2_2},      {"format_invariant", YARN_2_4},
+    {"format", YARN_2_4_2}, {"random_range_float", YARN_2_5}, {"min", YARN_3_0},
+    {"max", YARN_3_0},      {"has_any_content", YARN_3_0}};
+
 const YarnBuiltin *yarn_builtin(const YarnProject *project, const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(LATER); i++)
+        if (project->versions.range.newest < LATER[i].since && g_str_equal(LATER[i].name, name))
+            return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(BUILTINS); i++) {
         if (!g_str_equal(BUILTINS[i].name, name)) continue;
         for (const YarnFunction *own = project->functions; own; own = own->next)

@@ -7,6 +7,7 @@ typedef enum {
     YARN_RANDOM,
     YARN_DICE,
     YARN_RANDOM_RANGE,
+    YARN_RANDOM_RANGE_FLOAT,
     YARN_ROUND,
     YARN_ROUND_PLACES,
     YARN_FLOOR,
@@ -36,5 +37,6 @@ typedef struct {
     YarnType takes[YARN_MOST_BUILTIN_ARGUMENTS]; /* YARN_UNKNOWN for any type */
 } YarnBuiltin;
 
-/* NULL if there is none of that name, or the checked project has its own in its place. */
+/* NULL if the game's version has none of that name, or the checked project has its own in its
+ * place. */
 const YarnBuiltin *yarn_builtin(const YarnProject *project, const char *name);

@@ -110,7 +110,7 @@ void variables_mark_tested(const YarnExpr *expr) {
  * a game that does. A script by itself shows no sign of one. */
 void variables_settle(Checker *k) {
     Ast *ast = k->ast;
-    bool refuses = ast->options->strict || (!k->project->version && ast->file_count == 1);
+    bool refuses = ast->options->strict || (!k->project->file_version && ast->file_count == 1);
     for (const YarnVariable *one = k->project->variables; one; one = one->next) {
         Term *term = variables_find(k, one->name, one->place)->term;
         if (term_is_known(term) || one->formula) continue;
