@@ -19,8 +19,11 @@ typedef struct {
 #define MEAN "tracked[n].end.mean"
 
 static const Difference DIFFERENCES[] = {
-    {START("Hello. <<if $n > 0>>"), "2.5", "passages[Hello.].games_seen = games", "3",
-     "passages[Hello.].games_seen = 0", "a condition on a line that is not an option is ignored"},
+    {START("Hello. <<if $n > 0>>"), "2.5", "passages[text=Hello.].games_seen = games", "3",
+     "passages[text=Hello.].games_seen = 0",
+     "a condition on a line that is not an option is ignored"},
+    {START("Hello. <<if true>>"), "2", "passages[0].games_seen = games", "3",
+     "passages[0].games_seen = games", NULL},
     {START("<<return>>\n<<set $n = 1>>"), "2", MEAN " = 1", "3", MEAN " = 0",
      "<<return>> is a command for the game"},
     {START("<<detour B>>") NODE("B", "<<set $n = 1>>"), "2", MEAN " = 0", "3", MEAN " = 1", NULL},
@@ -144,7 +147,7 @@ static void the_version_is_told_from_evidence(void **state G_GNUC_UNUSED) {
         scratch_write(scratch, CASES[i].name, CASES[i].text);
         g_autoptr(Ran) ran = sagasim(scratch, "run Assets/g -n 1 --json");
         if (CASES[i].major)
-            assert_claim(ran, "passages[Hello.].games_seen = %d", CASES[i].major == 2);
+            assert_claim(ran, "passages[text=Hello.].games_seen = %d", CASES[i].major == 2);
         else
             assert_refused(ran, 2, "nothing shows which version");
     }
@@ -158,7 +161,7 @@ static void stronger_evidence_wins_and_results_keep_it(void **state G_GNUC_UNUSE
     g_autoptr(Ran) checked = sagasim(scratch, "check Assets/g");
     assert_contains(checked->out, "Yarn Spinner 2.4.2, going by Packages/manifest.json");
     g_autoptr(Ran) stated = sagasim(scratch, "run Assets/g -n 1 --json --set yarn.version=3");
-    assert_claim(stated, "passages[Hello.].games_seen = 0");
+    assert_claim(stated, "passages[text=Hello.].games_seen = 0");
     g_autoptr(Ran) ran = sagasim(scratch, "run Assets/g -n 1 -o r.h5");
     scratch_write(scratch, "Packages/manifest.json", LOCK("\"3.1.0\""));
     g_autoptr(Ran) told = sagasim(scratch, "replay r.h5 --game 0");

@@ -10,7 +10,8 @@ static void point_at_other(const Ast *ast, Place other) {
                   sources_at(ast->sources, other.file)->path, other.line);
 }
 
-static void check_title(const Ast *ast, GHashTable *titles, YarnNode *node) {
+static void check_title(const YarnReader *r, GHashTable *titles, YarnNode *node) {
+    const Ast *ast = r->ast;
     const YarnNode *other = g_hash_table_lookup(titles, node->title);
     if (!other) {
         g_hash_table_insert(titles, (gpointer)node->title, node);
@@ -21,6 +22,12 @@ static void check_title(const Ast *ast, GHashTable *titles, YarnNode *node) {
                            : "two nodes are titled %s",
                        node->title);
         point_at_other(ast, other->place);
+        if (r->project->file_version == YARN_STUB_VERSION && other->place.file != node->place.file)
+            diagnose_hint(
+                ast->diagnostics,
+                "The other is in %s. Only Unity's .meta files say which scripts belong to "
+                "so old a project: keep those beside them, or move the stray script away.",
+                sources_at(ast->sources, other->place.file)->path);
     }
     if (!node->when || !node->subtitle) return;
     char *member = arena_printf(ast->arena, "%s %s", node->title, node->subtitle);
@@ -75,34 +82,8 @@ static void check_lines(YarnReader *r) {
     }
 }
 
-/* An old project lists its scripts only in Unity's own files, so some that were read may be no part
- * of it. The first node of each title is then kept. */
-static void drop_repeated_titles(const Ast *ast, YarnProject *project) {
-    g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
-    int32_t reported = -1;
-    for (YarnNode **link = &project->nodes, *node; (node = *link);) {
-        const YarnNode *other = g_hash_table_lookup(titles, node->title);
-        if (!other) g_hash_table_insert(titles, (gpointer)node->title, node);
-        if (!other || other->when || node->when || other->place.file == node->place.file) {
-            link = &node->next;
-            continue;
-        }
-        *link = node->next;
-        if (reported == node->place.file) continue;
-        reported = node->place.file;
-        diagnose_warning(
-            ast->diagnostics, node->place,
-            "%s is left out, with any other node here whose title an earlier file has, "
-            "since this old project does not say which files are its own",
-            node->title);
-        point_at_other(ast, other->place);
-    }
-}
-
 void yarn_check_names(YarnReader *r) {
     g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
-    if (r->project->file_version == YARN_STUB_VERSION) drop_repeated_titles(r->ast, r->project);
-    for (YarnNode *node = r->project->nodes; node; node = node->next)
-        check_title(r->ast, titles, node);
+    for (YarnNode *node = r->project->nodes; node; node = node->next) check_title(r, titles, node);
     check_lines(r);
 }
