@@ -36,17 +36,16 @@ static const Difference DIFFERENCES[] = {
      MEAN " = 0", NULL},
     /* A fraction from 1 to 3 is below 1.5 a quarter of the time. */
     {START("<<if random_range(1, 3) < 1.5>>\n<<set $n = 1>>\n<<endif>>"), "2.4.2",
-     "tracked[n].mean[-1] ~ 1/4", "2.5", "tracked[n].mean[-1] ~ 1/3",
+     MEAN " ~ 1/4 +- 0.04", "2.5", MEAN " ~ 1/3 +- 0.04",
      "before Yarn Spinner 2.5, random_range gives fractions"},
     {START("<<if random_range_float(1, 3) < 1.5>>\n<<set $n = 1>>\n<<endif>>"), "2.5",
-     "tracked[n].mean[-1] ~ 1/4", "3.0", "tracked[n].mean[-1] ~ 1/3",
-     "random_range_float gives fractions"},
+     MEAN " ~ 1/4 +- 0.04", "3.0", MEAN " ~ 1/3 +- 0.04", "random_range_float gives fractions"},
     {START("-> a\n  <<set $n += 1>>\n\n-> b\n  <<set $n += 1>>"), "2.2", MEAN " = 1", "2.3",
      MEAN " = 2", "before Yarn Spinner 2.3, the blank lines and indentation here"},
     {START("  -> a\n    <<set $n += 1>>\n-> b\n    <<set $n += 1>>"), "2.2", MEAN " = 2", "2.3",
      MEAN " = 1", "g/a.yarn:6:4: error: before Yarn Spinner 2.3"},
-    {START("-> a\n-> b\n\n  <<set $n = 1>>"), "2.2", "tracked[n].mean[-1] ~ 1/2", "2.3",
-     MEAN " = 1", "before Yarn Spinner 2.3"},
+    {START("-> a\n-> b\n\n  <<set $n = 1>>"), "2.2", MEAN " ~ 1/2 +- 0.04", "2.3", MEAN " = 1",
+     "before Yarn Spinner 2.3"},
     {START("<<jump B>>") NODE("B", ""), "2.4.1", "no outcomes[kind=fault]", "2.4.2",
      "outcomes[kind=fault].games = games", NULL},
     {START("-> a <<if $n > 0>>\n<<set $n = 1>>"), "3.0", "outcomes[kind=fault].games = games",
@@ -169,6 +168,24 @@ static void stronger_evidence_wins_and_results_keep_it(void **state G_GNUC_UNUSE
     assert_contains(told->out, "Hello.");
 }
 
+static void the_rust_port_has_its_own_arithmetic(void **state G_GNUC_UNUSED) {
+    static const char *const CASES[][2] = {
+        {"7.5 % 2", "= 1.5"},
+        {"round(2.5) * 10 + round(-0.5)", "= 29"},
+        {"round_places(0.25, 1) * 10", "= 3"},
+        {"floor(random_range(1, 2))", "~ 1.5 +- 0.045"},
+        {"floor(random_range(1, 2.5))", "~ 4/3 +- 0.045"},
+    };
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "Cargo.toml", "[dependencies]\nbevy_yarnspinner = \"0.6\"");
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autofree char *script = g_strdup_printf(START("<<set $n = %s>>"), CASES[i][0]);
+        scratch_write(scratch, "g/a.yarn", script);
+        g_autoptr(Ran) ran = played(scratch, NULL);
+        assert_claim(ran, MEAN " %s", CASES[i][1]);
+    }
+}
+
 /* Yarn 3 refuses a line group under such a project file, so it is no sign of 3. */
 static void an_old_project_file_leaves_a_line_group_in_doubt(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -186,6 +203,7 @@ int main(void) {
         cmocka_unit_test(what_a_version_refuses_is_refused),
         cmocka_unit_test(the_version_is_told_from_evidence),
         cmocka_unit_test(stronger_evidence_wins_and_results_keep_it),
+        cmocka_unit_test(the_rust_port_has_its_own_arithmetic),
         cmocka_unit_test(an_old_project_file_leaves_a_line_group_in_doubt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -60,13 +60,13 @@ static bool takes_whole_steps(const Site *s, YarnBuiltinKind kind) {
                                : "random_range gives fractions in place of whole steps");
 }
 
-static Expr *random_range(const Site *s, YarnBuiltinKind kind, Expr *low, Expr *high) {
-    low = held(s, low);
-    if (!takes_whole_steps(s, kind)) {
-        Expr *width = yarn_single(s->ast, apply(s, FLOAT_SUBTRACT, high, low));
-        return yarn_single(s->ast,
-                           apply(s, FLOAT_ADD, low, apply(s, FLOAT_MULTIPLY, width, fraction(s))));
-    }
+static Expr *any_between(const Site *s, Expr *low, Expr *high) {
+    Expr *width = yarn_single(s->ast, apply(s, FLOAT_SUBTRACT, high, low));
+    return yarn_single(s->ast,
+                       apply(s, FLOAT_ADD, low, apply(s, FLOAT_MULTIPLY, width, fraction(s))));
+}
+
+static Expr *steps_between(const Site *s, Expr *low, Expr *high) {
     Expr *span =
         apply(s, FLOAT_SUBTRACT, rounded(s, FLOAT_TRUNCATE, high), rounded(s, FLOAT_TRUNCATE, low));
     Expr *step = roll(s, apply(s, FLOAT_ADD, span, number(s, 1)),
@@ -75,13 +75,37 @@ static Expr *random_range(const Site *s, YarnBuiltinKind kind, Expr *low, Expr *
                        apply(s, FLOAT_ADD, apply(s, FLOAT_SUBTRACT, step, number(s, 1)), low));
 }
 
+static Expr *is_whole(const Site *s, Expr *value) {
+    return tree_operate(s->ast, EXPR_EQUAL, apply(s, FLOAT_TRUNCATE, value, NULL), value, s->place);
+}
+
+static Expr *random_range(const Site *s, YarnBuiltinKind kind, Expr *low, Expr *high) {
+    low = held(s, low);
+    if (!s->y->project->versions.is_rust)
+        return (takes_whole_steps(s, kind) ? steps_between : any_between)(s, low, high);
+    high = held(s, high);
+    return tree_call(s->ast, "If", s->place,
+                     tree_operate(s->ast, EXPR_AND, is_whole(s, low), is_whole(s, high), s->place),
+                     steps_between(s, low, high), any_between(s, low, high), NULL);
+}
+
+/* .NET takes a half to its even neighbour, and Rust away from zero. */
+static Expr *nearest(const Site *s, Expr *value) {
+    if (!s->y->project->versions.is_rust) return apply(s, FLOAT_ROUND_EVEN, value, NULL);
+    value = held(s, yarn_single(s->ast, value));
+    Expr *mirrored = apply(s, FLOAT_ROUND, apply(s, FLOAT_NEGATE, value, NULL), NULL);
+    return tree_call(
+        s->ast, "If", s->place, tree_operate(s->ast, EXPR_LESS, value, number(s, 0), s->place),
+        apply(s, FLOAT_NEGATE, mirrored, NULL), apply(s, FLOAT_ROUND, value, NULL), NULL);
+}
+
 static Expr *round_places(const Site *s, Expr *value, Expr *places) {
     static const char MESSAGE[] = "round_places is given places that are not from 0 to 15";
     places = held(s, converted(s, places, "the number of places"));
     yarn_fault_if(s->ast, s->before, places, EXPR_LESS, 0, MESSAGE, s->place);
     yarn_fault_if(s->ast, s->before, places, EXPR_GREATER, MOST_PLACES, MESSAGE, s->place);
     Expr *scale = apply(s, FLOAT_ROUND_EVEN, apply(s, FLOAT_POWER, number(s, 10), places), NULL);
-    Expr *scaled = apply(s, FLOAT_ROUND_EVEN, apply(s, FLOAT_MULTIPLY, value, scale), NULL);
+    Expr *scaled = nearest(s, apply(s, FLOAT_MULTIPLY, value, scale));
     return yarn_single(s->ast, apply(s, FLOAT_DIVIDE, scaled, scale));
 }
 
@@ -124,7 +148,7 @@ static Expr *of_values(const Site *s, YarnBuiltinKind kind, const YarnExpr *firs
                     "dice is given a negative number");
     case YARN_RANDOM_RANGE:
     case YARN_RANDOM_RANGE_FLOAT: return random_range(s, kind, a, b);
-    case YARN_ROUND: return rounded(s, FLOAT_ROUND_EVEN, a);
+    case YARN_ROUND: return as_int(s, nearest(s, a));
     case YARN_ROUND_PLACES: return round_places(s, a, b);
     case YARN_FLOOR: return rounded(s, FLOAT_FLOOR, a);
     case YARN_CEIL: return rounded(s, FLOAT_CEIL, a);

@@ -106,6 +106,7 @@ Expr *yarn_converted(YarnLowering *y, StmtList *before, Expr *number, const char
 /* .NET takes the remainder of two integers, so there is no -0, and the quotient must fit too. */
 static Expr *remainder_of(YarnLowering *y, StmtList *before, Expr *left, Expr *right, Place place) {
     Ast *ast = y->ast;
+    if (y->project->versions.is_rust) return tree_float(ast, FLOAT_REMAINDER, left, right, place);
     Expr *dividend = yarn_converted(y, before, left, "the left side of %", place);
     Expr *divisor = yarn_converted(y, before, right, "the right side of %", place);
     yarn_fault_if(ast, before, divisor, EXPR_EQUAL, 0, "the right side of % rounds to 0", place);

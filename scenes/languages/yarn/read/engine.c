@@ -20,6 +20,7 @@ static const char FINDING[] = "yarn:version";
     "\"dev\\.yarnspinner\\.unity\"\\s*:\\s*(?:\\{\\s*\"version\"\\s*:\\s*)?"                       \
     "\"(?:[^\"]*[#-]v?)??" VERSION
 #define NUGET_REFERENCE "Include=\"YarnSpinner(?:\\.Compiler)?\"\\s+Version=\"\\[?" VERSION
+#define CARGO "Cargo.toml"
 #define GODOT_ADDON "addons/YarnSpinner-Godot/plugin.cfg"
 
 typedef struct {
@@ -39,7 +40,7 @@ static const Sign SIGNS[] = {
     {GODOT_ADDON, "^version *= *\"(0\\.2\\.[0-5])\\b", {YARN_2_3, YARN_2_4_2 - 1}},
     {GODOT_ADDON, "^version *= *\"(0\\.2)\\.", {YARN_2_4_2, YARN_2_4_2}},
     {GODOT_ADDON, "^version *= *\"(0\\.3)\\.", {YARN_3_0, YARN_LATEST}},
-    {"Cargo.toml",
+    {CARGO,
      "^(?:bevy_)?yarnspinner *= *(?:\\{[^}]*version *= *)?\"[=^~]?(0\\.[1-6])\\b",
      {YARN_2_3, YARN_3_0 - 1}},
 };
@@ -96,4 +97,5 @@ void yarn_engine_narrow(const Ast *ast, YarnVersions *versions) {
     int oldest = (int)g_ascii_strtoll(at, &at, 10);
     int newest = (int)g_ascii_strtoll(at, &at, 10);
     yarn_narrow(versions, (YarnRange){oldest, newest}, at + strspn(at, " "));
+    versions->is_rust = g_str_has_suffix(at, CARGO);
 }

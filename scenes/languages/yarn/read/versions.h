@@ -26,6 +26,7 @@ typedef struct {
     YarnRange range;
     const char *evidence; /* what first narrowed the range, for messages; or NULL */
     bool is_reported;     /* that the range is too wide to play by */
+    bool is_rust;         /* the port to Rust, which has arithmetic of its own */
 } YarnVersions;
 
 /* Reads 2, 2.4 or 2.4.2 as every version that starts so. False unless it is of Yarn 2 or 3. */
