@@ -25,6 +25,7 @@ static void check_stamp(Hdf *hdf, const Results *results) {
     hdf_require_unchanged(
         hdf, (uint64_t)hdf_get_integer(hdf, "game_count") == tally_games(results->tally),
         "/game_count");
+    hdf_require_unchanged(hdf, results->options->given || !results->tally->passed_over, "/options");
     if (!results->sources) return;
     g_autofree char *content = sources_digest(results->sources);
     g_autofree char *chooser = sources_chooser_digest(results->sources);
@@ -160,18 +161,22 @@ static void check_count(const RowCheck *check, uint64_t in_rows, uint64_t in_all
 static void check_outcomes(const RowCheck *check) {
     const Tally *tally = check->results->tally;
     const Rows *rows = check->rows;
-    g_autofree uint64_t *endings = g_new0(uint64_t, tally->outcomes->len + 1);
+    g_autofree uint64_t *endings = g_new0(uint64_t, (gsize)tally->outcomes->len * TALLY_GROUPS + 1);
     g_autofree uint64_t *personas = g_new0(uint64_t, tally->personas->len + 1);
     uint64_t choices = 0;
     for (int32_t row = 0; row < rows->count; row++) {
-        endings[rows->outcome[row]]++;
+        /* Groups hold whole players, so they also vouch for the length of a career. */
+        int64_t group = rows->game[row] / check->results->options->career % TALLY_GROUPS;
+        endings[(int64_t)rows->outcome[row] * TALLY_GROUPS + group]++;
         personas[rows->persona[row]]++;
         choices += (uint64_t)rows->choices[row];
     }
     check_count(check, choices, tally_choices(tally), "/games/choices");
-    for (guint i = 0; i < tally->outcomes->len; i++)
-        check_count(check, endings[i], outcome_games(&g_array_index(tally->outcomes, Outcome, i)),
-                    "/games/outcome");
+    for (size_t i = 0; i < (size_t)tally->outcomes->len * TALLY_GROUPS; i++)
+        check_count(
+            check, endings[i],
+            g_array_index(tally->outcomes, Outcome, i / TALLY_GROUPS).games[i % TALLY_GROUPS],
+            "/games/outcome, /games/game or the career in /options");
     for (guint i = 0; i < tally->personas->len; i++)
         check_count(check, personas[i], tally_games(tally->personas->pdata[i]), "/games/persona");
 }
@@ -224,12 +229,4 @@ void cross_check_results(Hdf *hdf, const Results *results, const Rows *rows) {
     check_seen(&check);
     for (int32_t tracked = 0; tracked < rows->tracked_count; tracked++)
         check_finals(&check, tracked);
-}
-
-bool cross_check_is_needed(const char *path) {
-    Hdf *hdf = hdf_open(path, (HdfFormat){"sagasim results", INT64_MAX}, NULL);
-    if (!hdf) return false;
-    bool needed = hdf_lacks_checksums(hdf);
-    hdf_close(hdf, NULL);
-    return needed;
 }

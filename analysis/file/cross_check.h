@@ -6,5 +6,3 @@
 
 /* The results and rows are the file's own. If its parts disagree, the file fails. */
 void cross_check_results(Hdf *hdf, const Results *results, const Rows *rows);
-/* Whether the results at that path have no checksums, so that this is all the check they get. */
-bool cross_check_is_needed(const char *path);

@@ -99,13 +99,23 @@ static bool check_none_missing(const Joining *joining, GError **error) {
                               missing == 1 ? "is" : "are");
 }
 
-/* A part that has its scripts has no payouts, and another part's then stand for it. */
+static double share_of(const Tally *part, const Tally *others) {
+    double games = (double)tally_games(part);
+    return games / MAX(games + (double)tally_games(others), 1);
+}
+
+/* What the whole never met, neither part met, so one part's payouts can stand for another that has
+ * none. */
 static void add_payouts(Results *whole, Results *part) {
     if (!whole->payouts) whole->payouts = g_steal_pointer(&part->payouts);
-    double games = (double)tally_games(part->tally);
-    double share = games / MAX(games + (double)tally_games(whole->tally), 1);
-    for (guint i = 0; part->payouts && i < whole->catalog->tracked->len; i++)
-        payout_merge(&whole->payouts[i], &part->payouts[i], share);
+    const GPtrArray *ours = whole->tally->personas, *theirs = part->tally->personas;
+    size_t count = whole->catalog->tracked->len;
+    for (guint who = 0; part->payouts && who <= ours->len; who++) {
+        double share = who ? share_of(theirs->pdata[who - 1], ours->pdata[who - 1])
+                           : share_of(part->tally, whole->tally);
+        for (size_t i = who * count; i < (who + 1) * count; i++)
+            payout_merge(&whole->payouts[i], &part->payouts[i], share);
+    }
 }
 
 Resumable *parts_join(const char *const *paths, GError **error) {
@@ -124,10 +134,13 @@ Resumable *parts_join(const char *const *paths, GError **error) {
         met[part->results->extent.shard.number] = *paths;
         add_payouts(results, part->results);
         parts_add(whole, part);
+        results->lacks_checksums |= part->results->lacks_checksums;
         /* Whoever left the scripts out of a part did not mean them to be passed on. */
         if (!part->results->sources) g_clear_pointer(&whole->results->sources, sources_free);
     }
     if (!check_none_missing(&joining, error)) return NULL;
+    /* With the scripts, the whole's own can be worked out, as one run would have had them. */
+    if (results->sources) g_clear_pointer(&results->payouts, g_free);
     discovery_restore(results->tally, results->catalog, whole->rows, results->options->career);
     results->extent.shard = (Shard){1, 1};
     return g_steal_pointer(&whole);

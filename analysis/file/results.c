@@ -198,10 +198,7 @@ bool results_finish(ResultsWriter *writer, const Results *results, GError **erro
     if (results->extent.planned) store_write_extent(hdf, results);
     if (results->trajectories)
         store_write_trajectories(hdf, results->catalog, results->trajectories);
-    if (results->sources)
-        write_sources(hdf, results->sources);
-    else if (results->payouts)
-        store_write_payouts(hdf, results);
+    if (results->sources) write_sources(hdf, results->sources);
     if (second)
         g_thread_join(second);
     else
@@ -210,6 +207,7 @@ bool results_finish(ResultsWriter *writer, const Results *results, GError **erro
     g_free(derived.digest);
     store_write_figures(hdf, "/", results->catalog, derived.figures);
     if (results->tally->personas->len) write_personas(hdf, results);
+    if (results->payouts) store_write_payouts(hdf, results);
     return hdf_commit(hdf, error);
 }
 
@@ -236,7 +234,8 @@ Results *results_read(const char *path, GError **error) {
     if (results->tally) read_personas(hdf, results);
     if (results->tally) store_read_metrics(hdf, results);
     if (results->tally) store_read_payouts(hdf, results);
-    if (hdf_lacks_checksums(hdf) && hdf_ok(hdf, NULL)) {
+    results->lacks_checksums = hdf_lacks_checksums(hdf);
+    if (results->lacks_checksums && hdf_ok(hdf, NULL)) {
         g_autoptr(Rows) rows = results_read_rows(path, results, NULL);
         if (hdf_require(hdf, rows, "/games")) cross_check_results(hdf, results, rows);
     }

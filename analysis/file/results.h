@@ -30,8 +30,15 @@ typedef struct {
     BatchExtent extent;
     char **kept_digest; /* NULL, or where results_digest may keep its answer: the tally is final */
     Trajectories *trajectories; /* to be written, or NULL. results_read leaves them in the file */
-    Payout *payouts; /* by tracked value, or NULL. A file holds them only in place of its sources */
+    /* By tracked value, for all the games and then for each persona's. While it is NULL, a tracked
+     * value's mean has no interval after the start. */
+    Payout *payouts;
+    bool lacks_checksums; /* read from a file of sagasim 0.1.0 that has lost its seal */
 } Results;
+
+static inline size_t results_payout_count(const Results *results) {
+    return (size_t)results->catalog->tracked->len * (1 + results->tally->personas->len);
+}
 
 static inline bool results_unfinished(const Results *results) {
     return results->options->games < results->extent.planned;

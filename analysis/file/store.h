@@ -54,6 +54,7 @@ void store_write_extent(Hdf *hdf, const Results *results);
 void store_read_extent(Hdf *hdf, Results *results);
 void store_read_metrics(Hdf *hdf, Results *results);
 
+/* These two cover the personas too. */
 void store_write_payouts(Hdf *hdf, const Results *results);
 /* Sets the results' `payouts`, if the file has any. */
 void store_read_payouts(Hdf *hdf, Results *results);

@@ -273,9 +273,6 @@ static void write_economy(Hdf *hdf, const char *root, const Catalog *catalog,
 }
 
 StoredFigures store_work_out_figures(const Results *results) {
-    /* Only some runs work out payouts, and the same games must store the same figures. */
-    Results as_seen = *results;
-    as_seen.payouts = NULL;
     return (StoredFigures){.items = {[ITEM_SCENE] = figures_scenes(results, 1),
                                      [ITEM_RESPONSE] = figures_responses(results),
                                      [ITEM_PASSAGE] = figures_passages(results),
@@ -287,7 +284,7 @@ StoredFigures store_work_out_figures(const Results *results) {
                                      [ITEM_MISTAKE] = figures_details(results, ITEM_MISTAKE)},
                            .outcomes = figures_outcomes(results),
                            .discovery = figures_discovery(results),
-                           .economy = figures_economy(&as_seen)};
+                           .economy = figures_economy(results)};
 }
 
 void store_write_figures(Hdf *hdf, const char *root, const Catalog *catalog,

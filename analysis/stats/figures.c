@@ -361,6 +361,7 @@ Table *figures_outcomes(const Results *results) {
 /* The figures from `games` to `max`. */
 enum { CELL_FIGURES = 12 };
 
+/* With no payout, nothing bounds what the games may have missed, and the mean has no interval. */
 static void describe_cell(CellOf of, const Payout *payout, double figures[CELL_FIGURES]) {
     static const double SHARES[] = {0.05, 0.25, 0.5, 0.75, 0.95};
     for (int i = 0; i < CELL_FIGURES; i++) figures[i] = NAN;
@@ -370,7 +371,9 @@ static void describe_cell(CellOf of, const Payout *payout, double figures[CELL_F
     *figures++ = (double)moments.count;
     if (!histogram->used) return;
     Estimate mean = mean_of_cell(of.results, of.cell);
-    if (payout && (payout->fall > 0 || payout->rise > 0) && !isnan(mean.low))
+    if (!payout)
+        mean.low = mean.high = NAN;
+    else if ((payout->fall > 0 || payout->rise > 0) && !isnan(mean.low))
         mean = allow_for_extremes(mean, histogram->least - payout->fall,
                                   histogram->most + payout->rise,
                                   ceil((double)moments.count / of.results->options->career));
@@ -395,8 +398,9 @@ static void add_point(Table *table, const Results *results, Course *course, int3
     table_add_number(table, at);
     table_add_text(table, own_end ? "end" : when);
     /* Any line may have run by any point but the start. */
-    const Payout *payout =
-        results->payouts && (point || own_end) ? &results->payouts[tracked] : NULL;
+    static const Payout NOTHING = {0};
+    const Payout *payout = results->payouts ? &results->payouts[tracked] : NULL;
+    if (!point && !own_end) payout = &NOTHING;
     describe_cell((CellOf){results, catalog_cell(catalog, point, tracked)}, payout, figures);
     for (int i = 0; i < CELL_FIGURES; i++) table_add_number(table, figures[i]);
     CellOf all = course_at(course, point);

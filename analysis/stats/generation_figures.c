@@ -79,10 +79,11 @@ GenerationValue generation_value(const Results *results, int32_t generation, int
         found.mean.high = isnan(grouped.low) ? (double)NAN : fmax(found.mean.high, grouped.high);
     }
     if (value == GENERATION_LENGTH && found.mean.low < 0) found.mean.low = 0;
-    const Payout *payout = results->payouts && value >= GENERATION_TRACKED
-                               ? &results->payouts[value - GENERATION_TRACKED]
-                               : NULL;
-    if (payout && (payout->fall > 0 || payout->rise > 0) && !isnan(found.mean.low))
+    if (value < GENERATION_TRACKED) return found;
+    const Payout *payout = results->payouts ? &results->payouts[value - GENERATION_TRACKED] : NULL;
+    if (!payout)
+        found.mean.low = found.mean.high = NAN;
+    else if ((payout->fall > 0 || payout->rise > 0) && !isnan(found.mean.low))
         found.mean =
             allow_for_extremes(found.mean, found.least - payout->fall, found.most + payout->rise,
                                ceil(found.games / results->options->career));

@@ -105,6 +105,7 @@ Estimate mean_of_cell(const Results *results, int32_t cell) {
 Results results_of_persona(const Results *results, int32_t persona) {
     Results own = *results;
     own.tally = results->tally->personas->pdata[persona];
+    if (own.payouts) own.payouts += (size_t)(persona + 1) * results->catalog->tracked->len;
     own.persona = g_array_index(results->catalog->personas, Persona, persona).name;
     return own;
 }

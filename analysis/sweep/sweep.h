@@ -46,7 +46,8 @@ typedef struct {
     GroupSums *groups;
     Payout *payouts;            /* zeroed in a file that has none */
     bool is_from_first_release; /* read from a file of sagasim 0.1.0 */
-    bool lacks_digest;          /* read from a checkpoint of that version which has lost its seal */
+    bool lacks_checksums;       /* and that file has lost its seal */
+    bool lacks_digest;          /* and it is a checkpoint */
 } Sweep;
 
 /* With room for everything but the settings' levels. It takes the options. */
@@ -63,6 +64,12 @@ static inline size_t sweep_cell(const Sweep *sweep, int32_t point, int32_t measu
 static inline int32_t *sweep_point(const Sweep *sweep, int32_t point) {
     return sweep->levels + (ptrdiff_t)point * sweep->setting_count;
 }
+
+/* Whether the measure is a mean, and nothing says what its games may have missed. */
+bool sweep_lacks_payouts(const Sweep *sweep, int32_t measure);
+bool sweep_lacks_any_payouts(const Sweep *sweep);
+/* A point's figure as it is to be shown: with no interval if the measure lacks its payouts. */
+Estimate sweep_estimate(const Sweep *sweep, int32_t point, int32_t measure);
 
 bool sweep_is_numeric(const SweepSetting *setting);
 /* A setting's levels from the lowest number up, or as they were written. The caller frees it. */

@@ -316,8 +316,9 @@ static Sweep *read_file(const char *path, bool is_checkpoint, GError **error) {
     read_records(hdf, groups_of(sweep), AXES("point", "measure", "group"));
     read_payouts(hdf, sweep);
     sweep->is_from_first_release = !hdf_has(hdf, "payout");
-    sweep->lacks_digest = is_checkpoint && hdf_lacks_checksums(hdf);
-    if (hdf_lacks_checksums(hdf) && hdf_ok(hdf, NULL)) sweep_cross_check(hdf, sweep);
+    sweep->lacks_checksums = hdf_lacks_checksums(hdf);
+    sweep->lacks_digest = is_checkpoint && sweep->lacks_checksums;
+    if (sweep->lacks_checksums && hdf_ok(hdf, NULL)) sweep_cross_check(hdf, sweep);
     return hdf_close(hdf, error) ? g_steal_pointer(&sweep) : NULL;
 }
 

@@ -4,9 +4,9 @@
 #include "analysis/show/wording.h"
 #include "experiments/run/checkpoint.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/stored.h"
 #include "experiments/run/record.h"
-#include "experiments/run/tracked_payouts.h"
-#include "experiments/run/relabel.h"
+#include "experiments/run/recheck.h"
 
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where the joined results go",
                                  .takes = TAKES_PATH, .letter = 'o'};
@@ -23,10 +23,13 @@ static bool merge(const Arguments *arguments, GError **error) {
     g_autofree const char **parts = g_new0(const char *, arguments->operands->len + 1);
     for (guint i = 0; i < arguments->operands->len; i++) parts[i] = arguments_operand(arguments, i);
     g_autoptr(Resumable) whole = parts_join(parts, error);
-    /* The whole has the first part's labels. */
-    if (whole) relabel_if_unchecked(whole->results, parts[0]);
+    if (!whole) return false;
+    if (whole->results->lacks_checksums)
+        print_safely(stderr, "sagasim: warning: one of the parts: %s",
+                     recheck_results(whole->results, whole->rows));
+    stored_find_payouts(whole->results, "the parts");
     RunHost console = {.on_note = print_note};
-    if (!whole || !checkpoint_set_aside(path, whole->results, &console, error) ||
+    if (!checkpoint_set_aside(path, whole->results, &console, error) ||
         !resumable_write(path, whole->results, whole->rows, error))
         return false;
 
@@ -34,7 +37,6 @@ static bool merge(const Arguments *arguments, GError **error) {
                         .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
                         .path = path,
                         .width = terminal_width()};
-    if (show.format == FORMAT_JSON) results_find_payouts(whole->results, whole->results->sources);
     return show_results(whole->results, &show, stdout, error);
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/sweep/sweep_show.h"
 #include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/old_sweep.h"
 #include "experiments/cli/stored.h"
 
 static const Flag FLAG_OUTPUT = {"output", "DIR",
@@ -17,10 +18,13 @@ static GPtrArray *draw(const Arguments *arguments, GError **error) {
     if (sweep_is_at(path)) {
         g_autoptr(Sweep) sweep = sweep_read(path, error);
         if (!sweep) return NULL;
+        old_sweep_warn(sweep, path);
         g_autoptr(GPtrArray) pictures = sweep_pictures(sweep);
         return plots_save(pictures, folder, error);
     }
     g_autoptr(Results) results = stored_results(path, error);
+    /* Only the pictures of generations show the interval of a tracked value's mean. */
+    if (results && results->tally->generations) stored_find_payouts(results, path);
     int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
     return results ? plots_write(results, folder, replays, error) : NULL;
 }

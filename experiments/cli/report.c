@@ -6,10 +6,10 @@
 #include "analysis/sweep/sweep_show.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/excerpts.h"
+#include "experiments/cli/old_sweep.h"
 #include "experiments/cli/stored.h"
 #include "experiments/cli/study_page.h"
 #include "experiments/why/reasoning.h"
-#include "experiments/run/tracked_payouts.h"
 
 static const Flag FLAG_OUTPUT = {"output", "PAGE",
                                  "Where the page goes (default: the file's name.html)",
@@ -31,6 +31,7 @@ static bool report_sweep(const Arguments *arguments, const Flag *naming, GError 
     if (!sweep || !arguments_allow_output(arguments, naming, output, error) ||
         !page_may_write(output, error))
         return false;
+    old_sweep_warn(sweep, arguments_operand(arguments, 0));
     g_autoptr(Page) page = sweep_page(sweep);
     if (!study_page_write(page, output, error)) return false;
     if (arguments_have(arguments, &FLAG_JSON))
@@ -60,7 +61,7 @@ static bool report(const Arguments *arguments, GError **error) {
         return false;
     int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
     if (!replays) replays = DEFAULT_REPLAYS;
-    results_find_payouts(results, results->sources);
+    stored_find_payouts(results, path);
     g_autoptr(GArray) excerpts = excerpts_of_stops(results);
     g_autoptr(Reasons) reasons = reasons_for_unseen(results);
     g_autoptr(GPtrArray) findings = find(results, reasons, excerpts, path, replays);

@@ -117,7 +117,6 @@ static bool may_cut_games(const Arguments *arguments, const Expectations *expect
 bool run_within(const Arguments *arguments, double most_seconds, GError **error) {
     Recording recording = {.threads = (int)arguments_number(arguments, &FLAG_THREADS),
                            .without_sources = arguments_have(arguments, &FLAG_NO_SOURCES),
-                           .with_payouts = arguments_have(arguments, &FLAG_NO_SOURCES),
                            .whole_games =
                                arguments_have(arguments, &FLAG_TRAJECTORIES)
                                    ? (int32_t)arguments_number(arguments, &FLAG_TRAJECTORIES)

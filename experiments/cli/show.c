@@ -5,9 +5,9 @@
 #include "analysis/sweep/sweep_show.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/trap_answer.h"
+#include "experiments/cli/old_sweep.h"
 #include "experiments/cli/stored.h"
 #include "model/limits.h"
-#include "experiments/run/tracked_payouts.h"
 
 static const Flag FLAG_SORT = {
     "sort", "COLUMN", "Order a topic's rows; -COLUMN puts the most first", .takes = TAKES_TEXT};
@@ -51,9 +51,10 @@ static bool show_sweep(const Arguments *arguments, GError **error) {
             return fail_input(error, "--%s is not for a sweep's file", flag->name);
     }
     g_autoptr(Sweep) sweep = sweep_read_either(arguments_operand(arguments, 0), error);
-    if (sweep)
-        sweep_show(sweep, (SweepTopic)topic, flags_format(arguments), terminal_width(), stdout);
-    return sweep;
+    if (!sweep) return false;
+    old_sweep_warn(sweep, arguments_operand(arguments, 0));
+    sweep_show(sweep, (SweepTopic)topic, flags_format(arguments), terminal_width(), stdout);
+    return true;
 }
 
 /* Returns the topic with that name, or -1. Some topics also go by the word that a writer would try
@@ -97,7 +98,7 @@ static bool show(const Arguments *arguments, GError **error) {
     if ((flags_format(arguments) != FORMAT_TEXT &&
          (topic == TOPIC_SUMMARY || topic == TOPIC_ECONOMY)) ||
         (topic == TOPIC_GENERATIONS && results->tally->generations))
-        results_find_payouts(results, results->sources);
+        stored_find_payouts(results, path);
     Results chosen;
     if (!choose_persona(results, arguments_text(arguments, &FLAG_PERSONA), &chosen, error))
         return false;

@@ -6,13 +6,29 @@
 #include "experiments/cli/flags.h"
 #include "experiments/library/commands.h"
 #include "experiments/run/failure.h"
+#include "experiments/run/tracked_payouts.h"
 #include "model/program/scheme.h"
+
+static void warn(void *data G_GNUC_UNUSED, const SagasimDiagnostic *doubt) {
+    print_safely(stderr, "sagasim: warning: %s: %s", doubt->file, doubt->message);
+}
 
 Results *stored_open(const char *path, GError **error) {
     g_autoptr(Sagasim) sagasim = sagasim_new();
+    sagasim_on_diagnostic(sagasim, warn, NULL);
     SagasimResults *results = NULL;
     if (!library_succeeded(sagasim, sagasim_open(sagasim, path, &results), error)) return NULL;
     return library_take_stored(results);
+}
+
+void stored_find_payouts(Results *results, const char *name) {
+    results_find_payouts(results, results->sources);
+    if (!results->payouts && results->catalog->tracked->len)
+        print_safely(
+            stderr,
+            "sagasim: warning: the means of tracked values have no intervals, since nothing "
+            "in %s says what a payout that never ran could add.%s",
+            name, results->tally->from_format_1 ? " Run the game again for them." : "");
 }
 
 static Results *read_batch(const char *path, GError **error) {

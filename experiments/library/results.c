@@ -4,7 +4,7 @@
 #include "experiments/library/handles.h"
 #include "experiments/run/failure.h"
 #include "experiments/run/tracked_payouts.h"
-#include "experiments/run/relabel.h"
+#include "experiments/run/recheck.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -52,17 +52,32 @@ static bool may_replace(const char *path, GError **error) {
 
 SagasimStatus sagasim_save(Sagasim *sagasim, const SagasimResults *results, const char *path) {
     GError *error = NULL;
-    if (!results->record)
+    if (!results->record) {
         fail_input(&error, "these results came from a file; copy that file to save them again");
-    else if (may_replace(path, &error))
+    } else if (may_replace(path, &error)) {
+        results_find_payouts(results->results, results->results->sources);
         record_save(results->record, path, &error);
+    }
     return library_finish(sagasim, error);
+}
+
+/* The warning goes to the caller's callback. Returns the results, or frees them. */
+static Results *rechecked(const Sagasim *sagasim, Results *results, const char *path,
+                          GError **error) {
+    g_autoptr(Rows) rows = results_read_rows(path, results, error);
+    if (!rows) {
+        results_free(results);
+        return NULL;
+    }
+    SagasimDiagnostic doubt = {.file = path, .message = recheck_results(results, rows), .hint = ""};
+    if (sagasim->on_diagnostic) sagasim->on_diagnostic(sagasim->diagnostic_data, &doubt);
+    return results;
 }
 
 SagasimStatus sagasim_open(Sagasim *sagasim, const char *path, SagasimResults **results) {
     GError *error = NULL;
     Results *stored = results_read(path, &error);
-    if (stored) relabel_if_unchecked(stored, path);
+    if (stored && stored->lacks_checksums) stored = rechecked(sagasim, stored, path, &error);
     *results = stored ? g_new(SagasimResults, 1) : NULL;
     if (stored) **results = (SagasimResults){.results = stored};
     return library_finish(sagasim, error);

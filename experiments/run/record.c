@@ -7,6 +7,7 @@
 #include "experiments/run/checkpoint.h"
 #include "experiments/run/failure.h"
 #include "experiments/run/precision.h"
+#include "experiments/run/recheck.h"
 #include "experiments/run/tracked_payouts.h"
 #include "sim/batch/batch.h"
 #include "sim/batch/whole_games.h"
@@ -141,6 +142,11 @@ static void resume(Recorder *recorder, Resumable *saved) {
     Results *results = &recorder->record->results;
     recorder->bookmark.reached = saved->results->options->games;
     recorder->bookmark.next_look = saved->results->extent.next_look;
+    if (saved->results->lacks_checksums)
+        host_note(recorder->host,
+                  "warning: %s: " CANNOT_CHECK
+                  "the places of its faults, or all the options that it was played with",
+                  recorder->checkpoint);
     saved_rows_offer_all(recorder->bookmark.kept, saved->rows);
     results->tally = g_steal_pointer(&saved->results->tally);
     tally_renumber(results->tally, saved->results->catalog, results->catalog);
@@ -167,11 +173,17 @@ bool record_save(const Record *record, const char *path, GError **error) {
     return resumable_write(path, &record->results, record->kept->rows, error);
 }
 
+/* A checkpoint that has its scripts leaves the payouts to whoever reads it, and so do results that
+ * have too few games for an interval. */
+static bool needs_payouts(const Results *results) {
+    return !results->sources || (!results_unfinished(results) && tally_games(results->tally) > 1);
+}
+
 static bool save(Recorder *recorder, const char *path, GError **error) {
     Results *results = &recorder->record->results;
     g_clear_pointer(&results->payouts, g_free);
     PayoutProver *prover = &recorder->record->prover;
-    if (recorder->recording.with_payouts)
+    if (needs_payouts(results))
         results_find_payouts_by(prover, results, recorder->content->sources);
     /* More games may follow, and the prover knows only these. */
     if (results_unfinished(results)) payout_prover_clear(prover);

@@ -13,7 +13,6 @@ typedef struct {
     const char *path; /* of the results file; NULL: none is written */
     int threads;      /* 0: one for each processor */
     bool without_sources;
-    bool with_payouts;        /* which a file needs if it is to be read with no scripts at hand */
     int32_t whole_games;      /* whose trajectories the finished file holds */
     bool keeps_rows;          /* in the record, so that a batch with no path can be saved later */
     ConditionTally *evidence; /* NULL unless conditions are to be counted, for `why` */

@@ -1,27 +1,7 @@
-/* Compiles a results file's own scripts again, and copies the new catalog's labels and places over
- * the stored ones. A difference is no reason to refuse the file, since this sagasim may word or
- * place a thing otherwise than the one that wrote it. */
+/* Copies the labels and places of a newly compiled catalog over the stored ones. A difference is no
+ * reason to refuse the file, since this sagasim may word or place a thing otherwise than the one
+ * that wrote it. */
 #include "experiments/run/relabel.h"
-
-#include "analysis/file/cross_check.h"
-#include "model/program/scheme.h"
-#include "scenes/compile.h"
-
-/* Compiling adds to the sources, so it is given a copy. */
-static Program *compile_stored(const Results *results) {
-    g_autoptr(Sources) sources = sources_new();
-    sources->closed = true;
-    sources->title = g_strdup(results->sources->title);
-    for (int32_t file = 0; file < sources_count(results->sources); file++) {
-        const Source *source = sources_at(results->sources, file);
-        sources_add(sources, source->kind, source->name, source->path, source->text);
-    }
-    Options options = *results->options;
-    options.engine = ENGINE_PLAIN;
-    scheme_adopt(&options, results->random_scheme);
-    g_autoptr(Diagnostics) ignored = diagnostics_new();
-    return compile_game(sources, &options, FOR_COUNTING, ignored);
-}
 
 static void copy_text(Catalog *stored, const char **text, const char *right) {
     *text = arena_strdup(stored->arena, right);
@@ -89,12 +69,8 @@ static void relabel_endings(Results *results, const Catalog *right) {
     }
 }
 
-void relabel_if_unchecked(Results *results, const char *path) {
-    if (!results->tally->from_format_1 || !results->sources || !cross_check_is_needed(path)) return;
-    Program *program = compile_stored(results);
-    if (!program) return;
+void relabel(Results *results, const Catalog *right) {
     Catalog *stored = results->catalog;
-    const Catalog *right = program->catalog;
     for (ItemKind kind = 0; kind < ITEM_FIRST_DETAIL; kind++) relabel_items(stored, right, kind);
     relabel_endings(results, right);
     copy_text(stored, &stored->name, right->name);
@@ -109,5 +85,4 @@ void relabel_if_unchecked(Results *results, const char *path) {
          i++)
         g_array_index(stored->personas, Persona, i).share =
             g_array_index(right->personas, Persona, i).share;
-    program_free(program);
 }

@@ -3,6 +3,5 @@
 
 #include "analysis/file/results.h"
 
-/* Call this on results that were read from `path`. If that is a file of format 1 which has lost its
- * seal, what describes the game is taken from its stored scripts, which a digest covers. */
-void relabel_if_unchecked(Results *results, const char *path);
+/* The catalog is what the results' own scripts compile to. */
+void relabel(Results *results, const Catalog *right);

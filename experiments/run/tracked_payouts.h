@@ -19,7 +19,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PayoutProver, payout_prover_clear)
 Payouts *payout_prover_ask(PayoutProver *prover, const Results *results, Sources *sources);
 
 /* Gives the results their `payouts`, unless they have them or `sources` is NULL. It costs about as
- * much as `check`, so it is for answers that show the interval of a mean. */
+ * much as `check`, for the batch and again for each persona, so a finished file stores them. */
 void results_find_payouts(Results *results, Sources *sources);
 /* The same, with a prover that other questions about these results share. */
 void results_find_payouts_by(PayoutProver *prover, Results *results, Sources *sources);

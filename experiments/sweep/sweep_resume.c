@@ -78,7 +78,7 @@ static char *changed_option(const Options *now, const Options *earlier) {
 
 static bool is_same_sweep(const Sweep *sweep, const Sweep *earlier, const char *path,
                           GError **error) {
-    if (earlier->lacks_digest)
+    if (earlier->lacks_checksums)
         return fail_input(error,
                           "cannot resume from %s: another program has saved it, and nothing "
                           "vouches for its figures; leave out --resume to start again",
@@ -91,7 +91,11 @@ static bool is_same_sweep(const Sweep *sweep, const Sweep *earlier, const char *
         return fail_input(error, "cannot resume from %s: %s%s; leave out --resume to start again",
                           path, CHANGES[aspect], which ? which : "");
     }
-    return true;
+    return !sweep_lacks_any_payouts(earlier) ||
+           fail_input(error,
+                      "cannot resume from %s: its means make no allowance for a payout that never "
+                      "ran; leave out --resume to start again",
+                      path);
 }
 
 static void take_points(Sweep *sweep, const Sweep *earlier) {

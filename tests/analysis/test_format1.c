@@ -30,7 +30,9 @@ static int remove_files(void **state) {
     return 0;
 }
 
-/* A later version may add keys, but may neither drop nor change one. Gives the count of values. */
+/* A later version may add keys, but may neither drop nor change one, except that a mean's interval
+ * allows for payouts that never ran. In results it may be wider, and in a sweep it has other keys.
+ * Gives the count of values. */
 static int assert_kept(json_t *then, json_t *now, const char *path) {
     int values = 0;
     if (json_is_object(then)) {
@@ -38,7 +40,9 @@ static int assert_kept(json_t *then, json_t *now, const char *path) {
         json_t *value = NULL;
         json_object_foreach(then, key, value) {
             g_autofree char *inner = g_strconcat(path, ".", key, NULL);
-            values += assert_kept(value, json_object_get(now, key), inner);
+            g_autofree char *moved = g_strconcat("stored_", key, NULL);
+            json_t *kept = json_object_get(now, moved);
+            values += assert_kept(value, kept ? kept : json_object_get(now, key), inner);
         }
         return values;
     }
@@ -53,7 +57,9 @@ static int assert_kept(json_t *then, json_t *now, const char *path) {
     double was = json_number_value(then);
     bool near = json_is_real(then) && json_is_number(now) &&
                 fabs(was - json_number_value(now)) <= 1e-7 * fabs(was) + 1e-12;
-    if (!near && !json_equal(then, now)) fail_msg("%s has changed", path);
+    bool is_wider = json_is_number(then) && json_is_number(now) && strstr(path, ".tracked[") &&
+                    strstr(path, json_number_value(now) < was ? ".mean_low" : ".mean_high");
+    if (!near && !is_wider && !json_equal(then, now)) fail_msg("%s has changed", path);
     return 1;
 }
 
@@ -228,6 +234,44 @@ static void an_unfinished_sweep_of_a_story_is_played_afresh_and_kept(void **stat
     }
 }
 
+/* Gold is 1 in all 2,000 games, which allow the prize of 1,000,000 more odds of 3.7 in 2,000. */
+static void a_mean_gains_the_allowance_from_the_stored_scripts(void **state) {
+    unpack(*state, "lottery", ".h5");
+    g_autoptr(Ran) shown = sagasim(*state, "show lottery.h5 --json");
+    assert_string_equal(shown->err, "");
+    assert_claim(shown, "tracked[gold].end.mean_low = 1");
+    assert_true(fabs(answer_number(shown, "tracked[gold].end.mean_high") - 1844) < 1);
+}
+
+static void a_mean_has_no_interval_without_the_scripts(void **state) {
+    unpack(*state, "halves", ".h5");
+    g_autoptr(Ran) shown = sagasim(*state, "show halves.h5 --json");
+    assert_contains(shown->err, "have no intervals");
+    assert_true(json_is_number(claim_find(shown->json, "tracked[share].end.mean")));
+    assert_true(json_is_null(claim_find(shown->json, "tracked[share].end.mean_high")));
+}
+
+static void a_sweeps_means_have_no_intervals(void **state) {
+    g_autoptr(Ran) shown = sagasim(*state, "show ferry-sweep.h5 --json");
+    assert_contains(shown->err, "have no intervals");
+    assert_true(json_is_null(claim_find(shown->json, "points[0].measures[0].high")));
+    assert_true(json_is_null(claim_find(shown->json, "ranking[0].high")));
+    assert_true(json_is_number(claim_find(shown->json, "points[0].measures[1].high")));
+    g_autoptr(Ran) page = sagasim(*state, "report ferry-sweep.h5");
+    assert_status(page, 0);
+    assert_contains(scratch_read(*state, "ferry-sweep.html"), "Means have no intervals");
+}
+
+static void a_resumed_sweep_takes_over_no_mean(void **state) {
+    g_autoptr(Ran) resumed =
+        sagasim(*state, "sweep ferry -n 100 --vary fare=1,3 --vary rent=10,20 --measure "
+                        "'mean(.silver)' --measure 'seen(scene_4Wedding)' --resume --json");
+    assert_status(resumed, 0);
+    assert_contains(resumed->err, "played afresh");
+    assert_true(json_is_number(claim_find(resumed->json, "points[0].measures[0].high")));
+    assert_answers(*state, "sweep", "show ferry-sweep.h5.checkpoint");
+}
+
 static hid_t open_to_write(Scratch *scratch, const char *name) {
     return H5Fopen(scratch_path(scratch, name), H5F_ACC_RDWR, H5P_DEFAULT);
 }
@@ -312,6 +356,62 @@ static void changed_labels_and_estimates_change_no_answer(void **state) {
     results_give_every_figure_and_the_digest(state);
 }
 
+static void the_place_of_a_fault_is_restored(void **state) {
+    unpack(*state, "lottery", ".h5");
+    g_autoptr(Ran) before = sagasim(*state, "show lottery.h5 outcomes --json");
+    assert_claim(before, "outcomes[kind=fault].line = 6");
+    hid_t file = open_to_write(*state, "lottery.h5");
+    int lines[2];
+    assert_true(H5LTread_dataset_int(file, "/outcomes/line", lines) >= 0);
+    hid_t set = H5Dopen2(file, "/outcomes/line", H5P_DEFAULT);
+    assert_true(H5Dwrite(set, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT,
+                         (int[]){lines[0] / 2, lines[1] / 2}) >= 0);
+    H5Dclose(set);
+    H5Fclose(file);
+    g_autoptr(Ran) after = sagasim(*state, "show lottery.h5 outcomes --json");
+    assert_string_equal(after->out, before->out);
+    assert_contains(after->err, "played again as stored");
+}
+
+static void change_option(Scratch *scratch, const char *key, json_t *value) {
+    g_autoptr(Results) results = results_read("tests/format1/ferry.h5", NULL);
+    assert_non_null(results);
+    json_auto_t *options = options_to_json(results->options);
+    json_object_set_new(options, key, value);
+    g_autofree char *text = json_dumps(options, 0);
+    hid_t file = open_to_write(scratch, "ferry.h5"), type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, H5T_VARIABLE);
+    H5Tset_cset(type, H5T_CSET_UTF8);
+    hid_t attribute = H5Aopen(file, "options", H5P_DEFAULT);
+    assert_true(H5Awrite(attribute, type, (const void *)&text) >= 0);
+    H5Aclose(attribute);
+    H5Tclose(type);
+    H5Fclose(file);
+}
+
+static void changed_options_do_not_pass_in_silence(void **state) {
+    change_option(*state, "set", json_pack("[ss]", "calendar.years=4", "fare=3"));
+    g_autoptr(Ran) dearer = sagasim(*state, "replay ferry.h5 --game 17");
+    assert_contains(dearer->err, "the options may have been changed");
+    change_option(*state, "career", json_integer(2));
+    g_autoptr(Ran) careers = sagasim(*state, "show ferry.h5");
+    assert_refused(careers, 2, "altered");
+}
+
+static void what_cannot_be_checked_is_named(void **state) {
+    unpack(*state, "halves", ".h5");
+    static const char *const DOUBTS[][2] = {{"halves.h5", "cannot check its labels"},
+                                            {"ferry-sweep.h5", "cannot check the game's name"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(DOUBTS); i++) {
+        g_autoptr(Ran) sealed = sagasim(*state, "show %s", DOUBTS[i][0]);
+        assert_lacks(sealed->err, "cannot check");
+        H5Fclose(open_to_write(*state, DOUBTS[i][0]));
+        g_autoptr(Ran) saved = sagasim(*state, "show %s", DOUBTS[i][0]);
+        assert_string_equal(saved->out, sealed->out);
+        assert_contains(saved->err, DOUBTS[i][1]);
+    }
+}
+
 #define ON_COPIES(test) cmocka_unit_test_setup_teardown(test, copy_files, remove_files)
 
 int main(void) {
@@ -328,6 +428,13 @@ int main(void) {
         ON_COPIES(a_story_without_stored_scripts_is_played_afresh_and_kept),
         ON_COPIES(an_unfinished_sweep_of_a_story_is_played_afresh_and_kept),
         ON_COPIES(changed_labels_and_estimates_change_no_answer),
+        ON_COPIES(a_mean_gains_the_allowance_from_the_stored_scripts),
+        ON_COPIES(a_mean_has_no_interval_without_the_scripts),
+        ON_COPIES(a_sweeps_means_have_no_intervals),
+        ON_COPIES(a_resumed_sweep_takes_over_no_mean),
+        ON_COPIES(the_place_of_a_fault_is_restored),
+        ON_COPIES(changed_options_do_not_pass_in_silence),
+        ON_COPIES(what_cannot_be_checked_is_named),
         ON_COPIES(annotated_files_give_the_same_answers),
         cmocka_unit_test(changed_values_are_caught_without_a_seal),
         ON_COPIES(a_game_in_the_clan_world_is_the_same_content),
