@@ -40,7 +40,7 @@ PROGRAM_OBJECTS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o)
 # The library's calls, and what they need of experiments/. None of it prints or handles signals.
 API_OBJECTS := $(filter $(BUILD)/experiments/library/%,$(PROGRAM_OBJECTS)) \
                $(patsubst %,$(BUILD)/experiments/run/%.o,checkpoint content failure precision \
-                                                         record relabel tracked_payouts)
+                                                         recheck record relabel tracked_payouts)
 SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 OBJECTS := $(CORE_OBJECTS) $(PROGRAM_OBJECTS) $(SUPPORT_OBJECTS) $(TESTS:=.o)
