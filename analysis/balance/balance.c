@@ -39,6 +39,7 @@ void balance_free(Balance *balance) {
     g_ptr_array_unref(balance->contrasts);
     g_array_unref(balance->faults);
     g_free(balance->worths);
+    for (int32_t i = 0; i < balance->goal_count; i++) g_free(balance->goals[i].scene_jackpots);
     g_free(balance->goals);
     g_free(balance);
 }
@@ -102,13 +103,30 @@ SeriesMean contrast_mean(const Balance *balance, const Contrast *contrast, int32
     return (SeriesMean){sum / count, sqrt(squares * (groups - 1) / groups), groups, count};
 }
 
-static double unmet_jump(const Balance *balance, const Contrast *contrast, int32_t series) {
-    if (series >= end_series(balance, 0)) return 0;
-    const WorthGoal *goal = &balance->goals[series / SERIES_PER_GOAL];
+static double ordinary_jump(const WorthGoal *goal, const Contrast *contrast) {
     /* The jump was measured at the game's end, and may have taken all the game to grow. */
     if (goal->is_heavy_tailed && goal->tolerance > 0 && contrast->reading != AT_HORIZON)
         return goal->jump;
     return MIN(goal->jump, MOST_TOLERANCES_IN_A_JUMP * goal->tolerance);
+}
+
+double contrast_jackpot(const Balance *balance, const Contrast *contrast, int32_t goal) {
+    const WorthGoal *own = &balance->goals[goal];
+    double jackpot = own->jackpot;
+    for (int side = 0; own->scene_jackpots && side < 2; side++) {
+        if (contrast->responses[side] == OWN_PLAY) continue;
+        int32_t scene =
+            catalog_item(balance->catalog, ITEM_RESPONSE, contrast->responses[side])->scene;
+        if (scene >= 0) jackpot = MAX(jackpot, own->scene_jackpots[scene]);
+    }
+    return jackpot;
+}
+
+static double unmet_jump(const Balance *balance, const Contrast *contrast, int32_t series) {
+    if (series >= end_series(balance, 0)) return 0;
+    int32_t goal = series / SERIES_PER_GOAL;
+    return fmax(ordinary_jump(&balance->goals[goal], contrast),
+                contrast_jackpot(balance, contrast, goal));
 }
 
 /* Student's quantile takes a search, and the same few are asked for again and again. */

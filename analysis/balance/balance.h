@@ -18,8 +18,12 @@ typedef struct {
     bool tolerance_is_default;
     bool tolerance_is_provisional; /* no choice has yet been shown to move the goal */
     double mean, spread;           /* at the end of ordinary games */
-    double jump;                   /* how far an event that no fork has met yet might move it */
-    bool is_heavy_tailed;          /* ordinary games show rare, large events */
+    double least, most;            /* likewise */
+    /* How far beyond those a payout could take it, if that is far, or else 0: for every response,
+     * and by scene for that scene's responses. The array is NULL until they have been found. */
+    double jackpot, *scene_jackpots;
+    double jump;          /* how far an event that no fork has met yet might move it */
+    bool is_heavy_tailed; /* ordinary games show rare, large events */
 } WorthGoal;
 
 /* How far the forks of a contrast are played, and for how long they keep to their response. */
@@ -149,6 +153,8 @@ typedef struct {
 } SeriesMean;
 
 SeriesMean contrast_mean(const Balance *balance, const Contrast *contrast, int32_t series);
+/* The largest payout that its forks of that goal may have missed, or 0. */
+double contrast_jackpot(const Balance *balance, const Contrast *contrast, int32_t goal);
 /* Each bound is wrong with odds of `tail`, at any one look. */
 Estimate contrast_estimate(const Balance *balance, const Contrast *contrast, int32_t series,
                            double tail);

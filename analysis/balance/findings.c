@@ -114,6 +114,24 @@ static int commonest_first(const void *one, const void *other) {
     return (a < b) - (a > b);
 }
 
+/* Says so where a jackpot alone keeps some open comparison from coming within the tolerance. */
+static void warn_of_jackpot(const Balance *balance, int32_t goal, GPtrArray *warnings) {
+    double largest = 0;
+    for (guint i = 0; i < balance->contrasts->len; i++) {
+        const Contrast *pair = balance->contrasts->pdata[i];
+        double jackpot = contrast_jackpot(balance, pair, goal);
+        if (pair->samples && jackpot > (double)pair->samples * balance->goals[goal].tolerance &&
+            contrast_is_wanted(balance, pair) && contrast_is_open(balance, pair))
+            largest = fmax(largest, jackpot);
+    }
+    if (largest > 0)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("Rare luck could move %s by %s beyond any ordinary game. "
+                                        "The intervals allow for that, which leaves some "
+                                        "responses undecided.",
+                                        balance->goals[goal].text, say_number(largest).text));
+}
+
 GPtrArray *balance_warnings(const Balance *balance) {
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) faults = g_array_copy(balance->faults);
@@ -136,6 +154,7 @@ GPtrArray *balance_warnings(const Balance *balance) {
                                            "responses together."));
         return warnings;
     }
+    for (int32_t i = 0; i < balance->goal_count; i++) warn_of_jackpot(balance, i, warnings);
     int32_t held_back = 0;
     for (guint i = 0; i < balance->contrasts->len; i++) {
         const Contrast *pair = balance->contrasts->pdata[i];

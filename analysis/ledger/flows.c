@@ -1,21 +1,35 @@
 /* Gives each flow Student's interval over careers, widened for careers of a kind that the batch
- * never met, and ranks and names the flows. */
+ * never met and for the payouts that those could hold, and ranks and names the flows. */
 #include "analysis/ledger/flows.h"
 
 #include "analysis/show/wording.h"
 
-Estimate flow_estimate(const Ledger *ledger, const Flow *flow, int32_t period, FlowSide side) {
-    if (!flow) return (Estimate){0, 0, 0};
-    const Amounts *amounts = &flow->cells[flow_cell(period, side)];
+static Estimate estimate_amounts(const Ledger *ledger, const Flow *flow, int32_t period,
+                                 FlowSide side, double unmet) {
+    if (!flow && unmet == 0) return (Estimate){0, 0, 0};
+    const Amounts none = {0}, *amounts = flow ? &flow->cells[flow_cell(period, side)] : &none;
     const Moments *part = &amounts->moments;
     Moments total = moments_total(&part, 1);
     total.count = ledger->careers;
     double careers = (double)ledger->careers, scale = careers / (double)ledger->games;
-    double least = part->count < ledger->careers ? 0 : amounts->least;
-    Estimate each = allow_for_extremes(estimate_mean(&total), least, amounts->most, careers);
     double mean = ledger_mean(ledger, flow, period, side);
+    if (isinf(unmet)) return (Estimate){mean, NAN, NAN};
+    double least = part->count < ledger->careers ? 0 : amounts->least;
+    /* The payout could come in each game of a career that was never met. */
+    Estimate each =
+        allow_for_extremes(estimate_mean(&total), least, amounts->most + unmet / scale, careers);
     double low = mean - (each.value - each.low) * scale;
     return (Estimate){mean, low < 0 ? 0 : low, mean + (each.high - each.value) * scale};
+}
+
+Estimate flow_estimate(const Ledger *ledger, const Flow *flow, int32_t period, FlowSide side) {
+    return estimate_amounts(ledger, flow, period, side, flow->unmet[side]);
+}
+
+Estimate flows_total_estimate(const Ledger *ledger, int32_t account, int32_t period,
+                              FlowSide side) {
+    return estimate_amounts(ledger, flows_total(ledger, account), period, side,
+                            ledger->unmet[account][side]);
 }
 
 const Flow *flows_total(const Ledger *ledger, int32_t account) {
@@ -60,7 +74,7 @@ static double sum_of(const Moments *moments) {
     return total.count ? moments_mean(&total) * (double)total.count : 0;
 }
 
-Estimate books_value_at(const Books *books, int32_t account, int32_t point) {
+static Estimate mean_of_games(const Books *books, int32_t account, int32_t point) {
     const Tally *tally = books->results->tally;
     int32_t cell = catalog_cell(books->results->catalog, point, account);
     const Moments none = {0}, *unsampled = point ? &none : &books->ledger->unsampled[account];
@@ -72,10 +86,32 @@ Estimate books_value_at(const Books *books, int32_t account, int32_t point) {
         sums.count[group] = (double)tally->groups[group].games;
         sums.sum[group] = sum_of(parts[group]) + sum_of(unsampled) * sums.count[group] / games;
     }
-    if (books->results->options->career > 1) return estimate_group_mean(&sums);
     Moments total = moments_total(parts, TALLY_GROUPS + 1);
     total.count = tally_games(tally);
-    return estimate_mean(&total);
+    Estimate mean = estimate_mean(&total);
+    if (books->results->options->career == 1) return mean;
+    Estimate grouped = estimate_group_mean(&sums);
+    if (isnan(grouped.low)) return (Estimate){mean.value, NAN, NAN};
+    return (Estimate){mean.value, fmin(mean.low, grouped.low), fmax(mean.high, grouped.high)};
+}
+
+Estimate books_value_at(const Books *books, int32_t account, int32_t point) {
+    const Results *results = books->results;
+    Estimate mean = mean_of_games(books, account, point);
+    if (!point || isnan(mean.low)) return mean;
+    if (!results->payouts) return (Estimate){mean.value, NAN, NAN};
+    const Payout *payout = &results->payouts[account];
+    if (payout->fall == 0 && payout->rise == 0) return mean;
+    int32_t cell = catalog_cell(results->catalog, point, account);
+    const Histogram *seen = &results->tally->histograms[cell];
+    uint64_t games = tally_games(results->tally);
+    double least = seen->used ? seen->least : 0, most = seen->used ? seen->most : 0;
+    if (tally_moments(results->tally, cell).count < games) {
+        least = fmin(least, 0);
+        most = fmax(most, 0);
+    }
+    return allow_for_extremes(mean, least - payout->fall, most + payout->rise,
+                              ceil((double)games / results->options->career));
 }
 
 const char *flow_scene(const Ledger *ledger, const Flow *flow) {

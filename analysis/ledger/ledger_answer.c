@@ -29,7 +29,16 @@ static const char *name_of(const Ledger *ledger, int32_t account) {
     return ledger->program->catalog->tracked->pdata[account];
 }
 
+static void add_totals(Table *table, const Ledger *ledger, int32_t account, int32_t period) {
+    table_add_estimate(table, flows_total_estimate(ledger, account, period, GAIN));
+    table_add_estimate(table, flows_total_estimate(ledger, account, period, LOSS));
+}
+
 static void add_amounts(Table *table, const Ledger *ledger, const Flow *flow, int32_t period) {
+    if (flow->key.level == BY_ACCOUNT) {
+        add_totals(table, ledger, flow->key.account, period);
+        return;
+    }
     table_add_estimate(table, flow_estimate(ledger, flow, period, GAIN));
     table_add_estimate(table, flow_estimate(ledger, flow, period, LOSS));
 }
@@ -117,7 +126,7 @@ static json_t *totals_to_json(const Books *books) {
     for (int32_t i = 0; i < ledger->account_count; i++) {
         table_add_text(table, name_of(ledger, i));
         table_add_estimate(table, books_value_at(books, i, 0));
-        add_amounts(table, ledger, flows_total(ledger, i), WHOLE_GAME);
+        add_totals(table, ledger, i, WHOLE_GAME);
         table_add_estimate(table, books_value_at(books, i, books->results->catalog->point_count));
     }
     json_t *rows = table_to_json(table);

@@ -1,8 +1,11 @@
 /* Estimates and words for `train`. Players are compared game by game, since they met the same dice.
- * A goal that is only ever 0 or 1 is a win or a loss, and gets exact intervals. */
+ * A goal that is only ever 0 or 1 is a win or a loss, and gets exact intervals. Those of an
+ * amount allow for payouts that no fresh game met, as a measure's do. */
 #include "analysis/train/train_answer.h"
 
 #include "analysis/show/stops.h"
+#include "analysis/stats/rare_payouts.h"
+
 enum { MOST_RULES_SHOWN = 15 };
 
 #define TAIL 0.025
@@ -18,25 +21,37 @@ static const Column RULE_COLUMNS[] = {{"scene", "In", COLUMN_TEXT},
 TrainAnswer *train_answer_new(void) {
     TrainAnswer *answer = g_new0(TrainAnswer, 1);
     answer->rules = table_new(RULE_COLUMNS);
+    answer->career = 1;
+    for (Showing *one = answer->showings; one < answer->showings + ENTRANTS; one++)
+        one->values = one->lead = (FreshValues){.least = NAN, .most = NAN};
     return answer;
 }
 
 void train_answer_free(TrainAnswer *answer) {
     for (int i = 0; i < ENTRANTS; i++) {
-        moments_clear(&answer->showings[i].values);
-        moments_clear(&answer->showings[i].lead);
+        moments_clear(&answer->showings[i].values.moments);
+        moments_clear(&answer->showings[i].lead.moments);
     }
     table_free(answer->rules);
     g_free(answer);
 }
 
+static void add_value(FreshValues *values, int64_t group, double value) {
+    moments_add(&values->moments, &value, 1);
+    if (!isfinite(value)) return;
+    values->groups.sum[group] += value;
+    values->groups.count[group]++;
+    values->least = fmin(values->least, value);
+    values->most = fmax(values->most, value);
+}
+
 void train_answer_add(TrainAnswer *answer, const FreshGame *games) {
-    answer->games++;
+    int64_t group = answer->games++ / answer->career % TALLY_GROUPS;
     for (int i = 0; i < ENTRANTS; i++) {
         Showing *showing = &answer->showings[i];
         double value = games[i].value, lead = games[ENTRANT_TRAINED].value - value;
-        moments_add(&showing->values, &value, 1);
-        moments_add(&showing->lead, &lead, 1);
+        add_value(&showing->values, group, value);
+        add_value(&showing->lead, group, lead);
         answer->is_amount |= !isnan(value) && value != 0 && value != 1;
         showing->ones += value == 1;
         showing->behind += lead > 0;
@@ -46,24 +61,77 @@ void train_answer_add(TrainAnswer *answer, const FreshGame *games) {
     }
 }
 
-static Estimate mean_of(const Moments *moments) {
-    Moments total = moments_total(&moments, 1);
-    return estimate_mean(&total);
+/* The fixed strategy has no chooser to play a batch with. Every line either ran for each of the
+ * other two or is in its payout, so it may reach as far as either of them. */
+static Payout payout_of_blind(const TrainAnswer *answer) {
+    const FreshValues *own = &answer->showings[ENTRANT_BLIND].values;
+    Payout payout = {0};
+    for (const Showing *other = answer->showings; other < answer->showings + ENTRANTS; other++) {
+        payout.fall =
+            fmax(payout.fall, other->payout.fall + fmax(own->least - other->values.least, 0));
+        payout.rise =
+            fmax(payout.rise, other->payout.rise + fmax(other->values.most - own->most, 0));
+    }
+    payout.lines[0] = (PayoutLine){.fall = payout.fall, .rise = payout.rise, .mark = UNLIKE_ANY};
+    return payout;
+}
+
+void train_answer_set_payouts(TrainAnswer *answer, const Payout *trained, const Payout *baseline) {
+    Showing *showings = answer->showings;
+    showings[ENTRANT_TRAINED].payout = *trained;
+    showings[ENTRANT_BASELINE].payout = *baseline;
+    showings[ENTRANT_BLIND].payout = answer->reads_state ? payout_of_blind(answer) : *trained;
+    for (const Showing *one = showings; one < showings + ENTRANTS; one++)
+        answer->is_amount |=
+            one != &showings[ENTRANT_BLIND] && !payout_is_unknown(&one->payout) &&
+            (one->values.least - one->payout.fall < 0 || one->values.most + one->payout.rise > 1);
+}
+
+static double players_of(const TrainAnswer *answer, const FreshValues *values) {
+    return ceil((double)values->moments.count / answer->career);
+}
+
+/* A career's games are not independent, so the interval from the groups counts if it is wider. */
+static Estimate over_careers(const TrainAnswer *answer, const FreshValues *values, Estimate mean) {
+    if (answer->career == 1) return mean;
+    Estimate grouped = estimate_group_mean(&values->groups);
+    if (isnan(grouped.low)) return (Estimate){mean.value, NAN, NAN};
+    return (Estimate){mean.value, fmin(mean.low, grouped.low), fmax(mean.high, grouped.high)};
+}
+
+static Estimate mean_of(const TrainAnswer *answer, const FreshValues *values,
+                        const Payout *payout) {
+    const Moments *part = &values->moments;
+    Moments total = moments_total(&part, 1);
+    Estimate mean = over_careers(answer, values, estimate_mean(&total));
+    if (isnan(mean.low) || payout_is_unknown(payout)) return (Estimate){mean.value, NAN, NAN};
+    return allow_for_extremes(mean, values->least - payout->fall, values->most + payout->rise,
+                              players_of(answer, values));
 }
 
 static Estimate value_of(const TrainAnswer *answer, int who) {
     const Showing *showing = &answer->showings[who];
-    return answer->is_amount ? mean_of(&showing->values)
-                             : estimate_share((double)showing->ones, (double)showing->values.count);
+    if (answer->is_amount) return mean_of(answer, &showing->values, &showing->payout);
+    return estimate_share((double)showing->ones, (double)showing->values.moments.count);
 }
 
 static Estimate lead_over(const TrainAnswer *answer, int who) {
-    const Showing *showing = &answer->showings[who];
-    Estimate lead = mean_of(&showing->lead);
-    if (answer->is_amount || !showing->lead.count) return lead;
-    Difference gap = difference_of_pairs((double)showing->behind, (double)showing->ahead,
-                                         (double)showing->lead.count, TAIL);
-    return (Estimate){lead.value, gap.low, gap.high};
+    const Showing *showing = &answer->showings[who], *trained = &answer->showings[ENTRANT_TRAINED];
+    Estimate lead = mean_of(answer, &showing->lead, &(Payout){0});
+    double pairs = (double)showing->lead.moments.count;
+    if (pairs == 0) return lead;
+    if (!answer->is_amount) {
+        Difference gap =
+            difference_of_pairs((double)showing->behind, (double)showing->ahead, pairs, TAIL);
+        return (Estimate){lead.value, gap.low, gap.high};
+    }
+    /* A trained player that reads no state is the fixed strategy, and shares all of its luck. */
+    if (isnan(lead.low) || (who == ENTRANT_BLIND && !answer->reads_state)) return lead;
+    if (payout_is_unknown(&trained->payout) || payout_is_unknown(&showing->payout))
+        return (Estimate){lead.value, NAN, NAN};
+    double players = players_of(answer, &showing->lead);
+    WeightedPayout parts[] = {{&trained->payout, 1, players}, {&showing->payout, -1, players}};
+    return allow_for_payouts(lead, parts, G_N_ELEMENTS(parts), TAIL);
 }
 
 typedef enum { BLIND_AS_GOOD, BLIND_WORSE, BLIND_UNDECIDED } BlindVerdict;
@@ -96,7 +164,7 @@ GPtrArray *train_warnings(const TrainAnswer *answer) {
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < ENTRANTS; i++) {
         const Showing *showing = &answer->showings[i];
-        double unread = (double)answer->games - (double)showing->values.count;
+        double unread = (double)answer->games - (double)showing->values.moments.count;
         if (i == ENTRANT_BLIND && !answer->reads_state) continue;
         g_autofree char *stops = stops_in_brief(
             (Stops){(double)answer->games, (double)showing->faults, (double)showing->cut_off});
@@ -109,6 +177,9 @@ GPtrArray *train_warnings(const TrainAnswer *answer) {
                                                       "number. They are left out.",
                                                       say_count(unread).text, NAMES[i]));
     }
+    if (answer->is_amount && payout_is_unknown(&answer->showings[ENTRANT_TRAINED].payout))
+        g_ptr_array_add(warnings,
+                        g_strdup("The means have no intervals: " TOO_LARGE_FOR_PAYOUTS "."));
     if (lead_over(answer, ENTRANT_BASELINE).high < 0)
         g_ptr_array_add(warnings, g_strdup("The baseline does better than the trained player. "
                                            "Try a larger --budget."));

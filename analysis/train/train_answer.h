@@ -6,6 +6,7 @@
 #include "analysis/show/table.h"
 #include "analysis/show/wording.h"
 #include "analysis/stats/statistics.h"
+#include "model/tally/payout.h"
 
 enum { ENTRANT_TRAINED, ENTRANT_BLIND, ENTRANT_BASELINE, ENTRANTS };
 
@@ -14,9 +15,17 @@ typedef struct {
     OutcomeKind outcome;
 } FreshGame;
 
+/* One number from each fresh game that has one. */
 typedef struct {
-    Moments values;
-    Moments lead; /* the trained player's value less this one's, game by game */
+    Moments moments;
+    GroupSums groups;   /* of whole players */
+    double least, most; /* NaN until there is a number */
+} FreshValues;
+
+typedef struct {
+    FreshValues values;
+    FreshValues lead; /* the trained player's value less this one's, game by game */
+    Payout payout;    /* of the goal, beyond `values` */
     int64_t ones, faults, cut_off;
     int64_t behind, ahead; /* games in which this one did worse than the trained, and better */
 } Showing;
@@ -26,10 +35,11 @@ typedef struct {
     const char *game, *goal, *chooser, *file, *fallback;
     uint64_t seed;
     int64_t budget, spent, games;
+    int32_t career;
     int32_t weighted; /* responses to which the player gives odds of their own */
     bool reads_state;
     bool ran_out;   /* the budget ended the search for rules that test the state */
-    bool is_amount; /* the goal was seen to be something other than 0 or 1 */
+    bool is_amount; /* the goal was, or by a payout could be, something other than 0 or 1 */
     Showing showings[ENTRANTS];
     Table *rules; /* scene, when, label, id */
 } TrainAnswer;
@@ -40,6 +50,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainAnswer, train_answer_free)
 
 /* One game, as each of the ENTRANTS played it. */
 void train_answer_add(TrainAnswer *answer, const FreshGame *games);
+
+/* After the last game, gives the payouts that the trained player and the baseline may have missed.
+ */
+void train_answer_set_payouts(TrainAnswer *answer, const Payout *trained, const Payout *baseline);
 
 /* Of sentences, which the arrays own. The verdict has one at least. */
 GPtrArray *train_verdict(const TrainAnswer *answer);

@@ -3,6 +3,7 @@
  * when the budget cannot pay for all of those, for the ones that players meet most. */
 #include "experiments/balance/balancing.h"
 
+#include "experiments/balance/jackpots.h"
 #include "experiments/balance/sampling.h"
 #include "sim/jit/jit.h"
 
@@ -185,7 +186,8 @@ bool balancing_run(Balance *balance, const Content *content, double budget, int 
     for (int i = 0; i < thread_count; i++)
         threads.each[i] = rollouts_new(content->program, content->options, content->chooser, jit);
     Decisions decisions = {0};
-    bool sound = decisions_find(&decisions, balance, content->options, threads, error);
+    bool sound = decisions_find(&decisions, balance, content->options, threads, error) &&
+                 jackpots_find(balance, content, thread_count, error);
     if (sound) {
         double steps = decisions.steps_per_game;
         if (budget == 0)

@@ -26,6 +26,7 @@ typedef struct {
 /* Sums of the powers of a goal, less its first value to keep them small. */
 typedef struct {
     double origin, sums[5];
+    double least, most;
 } Powers;
 
 static void note_decision(void *context, Rollouts *rollouts G_GNUC_UNUSED, Decision decision) {
@@ -91,7 +92,9 @@ static void enter_menu(Collector *collector, const int32_t *menu, int32_t count,
 
 static void enter_goal(Powers *powers, double value) {
     if (isnan(value)) return;
-    if (powers->sums[0] == 0) powers->origin = value;
+    if (powers->sums[0] == 0) powers->origin = powers->least = powers->most = value;
+    powers->least = fmin(powers->least, value);
+    powers->most = fmax(powers->most, value);
     double power = 1;
     for (size_t i = 0; i < G_N_ELEMENTS(powers->sums); i++) {
         powers->sums[i] += power;
@@ -125,6 +128,8 @@ static bool describe_goal(WorthGoal *goal, const Powers *powers, GError **error)
         return fail_input(error, "the goal \"%s\" is too large to compare", goal->text);
     goal->mean = powers->origin + mean;
     goal->spread = sqrt(second);
+    goal->least = powers->least;
+    goal->most = powers->most;
     /* Near 1 for a rare ending, and 1.7 spreads for a bell curve. */
     goal->jump = second > 0 && fourth > 0 ? sqrt(fourth / second) : 0;
     goal->is_heavy_tailed = fourth > HEAVY_KURTOSIS * second * second;

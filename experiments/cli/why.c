@@ -2,6 +2,7 @@
 #include "analysis/why/why_answer.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
+#include "experiments/ledger/flow_payouts.h"
 #include "experiments/why/explaining.h"
 
 static const Flag FLAG_ALL = {"all", NULL, "List every step, clause and response",
@@ -21,6 +22,9 @@ static bool explain(const Arguments *arguments, const Content *content, GError *
         return fail_input(error, "no game met --given, so there is nothing to explain; play more "
                                  "games, or loosen it");
     explaining_measure(explaining, target, threads);
+    /* Only JSON gives the movers' intervals. */
+    if (flags_format(arguments) == FORMAT_JSON)
+        ledger_find_payouts(explaining->ledger, batch->results);
     g_autoptr(Explanation) explanation = explaining_explain(explaining, target);
     g_autofree char *flags = flags_for_same_games(batch->results->options);
     const char *path = arguments_operand(arguments, 0);

@@ -221,6 +221,8 @@ static void judge_measure(Expectation *one, const Results *results, GString *wor
     one->games_needed = games_needed(one, results->tally);
     if (one->games == 0)
         g_string_append(words, "; no game was judged");
+    else if (payout_is_unknown(&one->measure.payout))
+        g_string_append(words, "; " TOO_LARGE_FOR_PAYOUTS);
     else if (isnan(estimate.low))
         g_string_append(words, "; too few games to tell");
     else if (isnan(one->games_needed))
@@ -266,8 +268,7 @@ static void find_payouts(Expectations *expectations, const Results *results, Sou
         Measure *measure = &nth(expectations, i)->measure;
         if (nth(expectations, i)->no_faults || !measure_can_have_payout(measure)) continue;
         Payouts *payouts = payout_prover_ask(prover, results, sources);
-        if (!payouts) return;
-        measure->payout = payouts_of_metric(payouts, measure->index);
+        measure->payout = payouts ? payouts_of_metric(payouts, measure->index) : PAYOUT_UNKNOWN;
     }
 }
 

@@ -384,21 +384,22 @@ bool measure_can_have_payout(const Measure *measure) {
     return has_metric(measure) && measure_scale(measure) == SCALE_MEAN;
 }
 
-void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
+bool measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
                            const Results *results) {
     bool has_mean = false;
     for (int32_t i = 0; i < count; i++) has_mean |= measure_can_have_payout(&measures[i]);
-    if (!has_mean) return;
+    if (!has_mean) return true;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Program) program = compile_game(sources, results->options, FOR_PROVING, diagnostics);
     /* Compiling for proofs keeps the text, which can take a game past one of the compiler's
      * limits. */
-    if (!program) return;
+    if (!program) return false;
     g_autoptr(Payouts) payouts =
         payouts_new(program, results->options->chooser, results->catalog, results->tally);
     for (int32_t i = 0; i < count; i++)
         if (measure_can_have_payout(&measures[i]))
             measures[i].payout = payouts_of_metric(payouts, measures[i].index);
+    return true;
 }
 
 /* What a variance's rise adds to the spread, as the size of a payout that would add as much to a
@@ -492,7 +493,8 @@ Estimate measure_if_played_out(const Measure *measure, const Results *results, E
 }
 
 Estimate measure_estimate(const Measure *measure, const Results *results) {
-    return measure->kind->estimate(measure, results);
+    Estimate estimate = measure->kind->estimate(measure, results);
+    return payout_is_unknown(&measure->payout) ? (Estimate){estimate.value, NAN, NAN} : estimate;
 }
 
 Scale measure_scale(const Measure *measure) { return measure->kind->scale; }

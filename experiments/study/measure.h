@@ -36,8 +36,9 @@ static inline bool measure_is_share(const Measure *measure) {
 bool measure_can_have_payout(const Measure *measure);
 
 /* These need results that have just been played, since metrics are not stored. Before means are
- * estimated, this finds their payouts, by compiling the game's sources again if there are any. */
-void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
+ * estimated, this finds their payouts, by compiling the game's sources again if there are any.
+ * False if the game is too large for that. */
+bool measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
                            const Results *results);
 Estimate measure_estimate(const Measure *measure, const Results *results);
 /* The same, had the games that were cut off at a limit gone on. Only its bounds move. */

@@ -224,9 +224,11 @@ bool trial_play(const Trial *trial, TrialRun run, Reading *readings, GError **er
     bool finished = tally_games(results.tally) + results.tally->passed_over >= (uint64_t)run.games;
     uint64_t faults = games_ending_in(results.tally, OUTCOME_FAULT);
     uint64_t broken = faults + games_ending_in(results.tally, OUTCOME_LIMIT);
-    if (finished)
-        measures_find_payouts(variant.measures, trial->plan.measure_count, variant.sources,
-                              &results);
+    if (finished && !measures_find_payouts(variant.measures, trial->plan.measure_count,
+                                           variant.sources, &results)) {
+        tally_free(results.tally);
+        return fail_input(error, TOO_LARGE_FOR_PAYOUTS "; measure a median or a chance instead");
+    }
     for (int32_t i = 0; finished && i < trial->plan.measure_count; i++) {
         const Measure *measure = &variant.measures[i];
         readings[i] = (Reading){measure_estimate(measure, &results),

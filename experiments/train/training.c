@@ -3,6 +3,7 @@
 #include "experiments/train/training.h"
 
 #include "experiments/run/failure.h"
+#include "experiments/study/goal_payouts.h"
 #include "experiments/train/policy_file.h"
 #include "experiments/train/search.h"
 #include "model/util/path.h"
@@ -133,6 +134,12 @@ static void confirm(TrainAnswer *answer, const Entrant *entrants, int threads) {
     progress_end(&progress);
 }
 
+static Payout missed_by(const Showing *showing, const Content *content, int threads) {
+    GoalRange range = {.least = showing->values.least, .most = showing->values.most};
+    goals_find_payouts(content, threads, &range, 1);
+    return range.payout;
+}
+
 static bool confirm_file(TrainAnswer *answer, const char *path, const Content *content,
                          const Policy *blind, int threads, GError **error) {
     /* A bare name could be read as a population, or as greedy's aim. */
@@ -146,8 +153,12 @@ static bool confirm_file(TrainAnswer *answer, const char *path, const Content *c
     Entrant entrants[ENTRANTS] = {[ENTRANT_TRAINED] = entrant_new(trained, NULL, threads),
                                   [ENTRANT_BLIND] = entrant_new(content, blind, threads),
                                   [ENTRANT_BASELINE] = entrant_new(content, NULL, threads)};
+    answer->career = options.career;
     confirm(answer, entrants, threads);
     for (int i = 0; i < ENTRANTS; i++) entrant_clear(&entrants[i], threads);
+    Payout own = missed_by(&answer->showings[ENTRANT_TRAINED], trained, threads);
+    Payout baseline = missed_by(&answer->showings[ENTRANT_BASELINE], content, threads);
+    train_answer_set_payouts(answer, &own, &baseline);
     return true;
 }
 

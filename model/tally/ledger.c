@@ -42,6 +42,7 @@ Ledger *ledger_new(const Program *program, const Account *accounts, int32_t coun
                    Periods periods) {
     Ledger *ledger = g_new(Ledger, 1);
     *ledger = (Ledger){.program = program,
+                       .unmet = g_malloc0_n((gsize)count, sizeof *ledger->unmet),
                        .accounts = g_memdup2(accounts, (gsize)count * sizeof(Account)),
                        .account_count = count,
                        .periods = periods,
@@ -63,6 +64,7 @@ void ledger_free(Ledger *ledger) {
     g_ptr_array_unref(ledger->flows);
     for (int32_t i = 0; i < ledger->account_count; i++) moments_clear(&ledger->unsampled[i]);
     g_free(ledger->unsampled);
+    g_free(ledger->unmet);
     g_free(ledger->played);
     g_free(ledger->accounts);
     g_free(ledger);

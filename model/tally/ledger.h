@@ -48,8 +48,10 @@ static inline int32_t flow_cell(int32_t period, FlowSide side) {
 
 typedef struct {
     FlowKey key;
-    int32_t index;   /* among the ledger's flows */
-    uint64_t games;  /* in which it changed the value */
+    int32_t index;  /* among the ledger's flows */
+    uint64_t games; /* in which it changed the value */
+    /* By side: how much more than any game showed a rare payout could make it. */
+    double unmet[FLOW_SIDES];
     Amounts cells[]; /* by flow_cell; none is negative */
 } Flow;
 
@@ -69,6 +71,8 @@ typedef struct {
     uint64_t *played;        /* by period: its years, turns or choices, summed over the games */
     /* By account: its value in games that ended before their first sample, and so start there. */
     Moments *unsampled;
+    /* By account: `unmet` for the sum of its flows, with lines that never ran and so have none. */
+    double (*unmet)[FLOW_SIDES];
     GPtrArray *flows; /* of Flow, in no fixed order */
     GHashTable *by_key;
 } Ledger;

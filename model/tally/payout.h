@@ -2,6 +2,8 @@
  * may never have run and rolls that never came up. scenes/check/proof/payouts.h works it out. */
 #pragma once
 
+#include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { PAYOUT_LINES = 8 };
@@ -22,6 +24,14 @@ typedef struct {
      * more, the last stands for all the rest. */
     PayoutLine lines[PAYOUT_LINES];
 } Payout;
+
+/* For a game that is too large to be compiled for the prover. A mean then has no interval. */
+#define PAYOUT_UNKNOWN ((Payout){.fall = INFINITY, .rise = INFINITY})
+#define TOO_LARGE_FOR_PAYOUTS "the game is too large to find what rare luck could add to a mean"
+
+static inline bool payout_is_unknown(const Payout *payout) {
+    return isinf(payout->fall) && isinf(payout->rise);
+}
 
 /* Adds another part of the same batch, which has that share of their games together. */
 void payout_merge(Payout *whole, const Payout *part, double share);
