@@ -39,7 +39,7 @@ void balance_free(Balance *balance) {
     g_ptr_array_unref(balance->contrasts);
     g_array_unref(balance->faults);
     g_free(balance->worths);
-    for (int32_t i = 0; i < balance->goal_count; i++) g_free(balance->goals[i].scene_jackpots);
+    for (int32_t i = 0; i < balance->goal_count; i++) g_free(balance->goals[i].jackpots);
     g_free(balance->goals);
     g_free(balance);
 }
@@ -111,15 +111,16 @@ static double ordinary_jump(const WorthGoal *goal, const Contrast *contrast) {
 }
 
 double contrast_jackpot(const Balance *balance, const Contrast *contrast, int32_t goal) {
-    const WorthGoal *own = &balance->goals[goal];
-    double jackpot = own->jackpot;
-    for (int side = 0; own->scene_jackpots && side < 2; side++) {
-        if (contrast->responses[side] == OWN_PLAY) continue;
-        int32_t scene =
-            catalog_item(balance->catalog, ITEM_RESPONSE, contrast->responses[side])->scene;
-        if (scene >= 0) jackpot = MAX(jackpot, own->scene_jackpots[scene]);
-    }
-    return jackpot;
+    const double *jackpots = balance->goals[goal].jackpots;
+    if (!jackpots) return 0;
+    int32_t response = contrast->responses[0], other = contrast->responses[1];
+    if (other != response && other != OWN_PLAY) return fmax(jackpots[response], jackpots[other]);
+    /* An effect and a habit are set against all of the response's rivals. */
+    double largest = jackpots[response];
+    const GPtrArray *pairs = balance->worths[response].pairs;
+    for (guint i = 0; i < pairs->len; i++)
+        largest = fmax(largest, contrast_jackpot(balance, pairs->pdata[i], goal));
+    return largest;
 }
 
 static double unmet_jump(const Balance *balance, const Contrast *contrast, int32_t series) {

@@ -19,9 +19,9 @@ typedef struct {
     bool tolerance_is_provisional; /* no choice has yet been shown to move the goal */
     double mean, spread;           /* at the end of ordinary games */
     double least, most;            /* likewise */
-    /* How far beyond those a payout could take it, if that is far, or else 0: for every response,
-     * and by scene for that scene's responses. The array is NULL until they have been found. */
-    double jackpot, *scene_jackpots;
+    /* By response: how far beyond those a payout that bears on it could take the goal, if that is
+     * far, or else 0. It is NULL until they have been found. */
+    double *jackpots;
     double jump;          /* how far an event that no fork has met yet might move it */
     bool is_heavy_tailed; /* ordinary games show rare, large events */
 } WorthGoal;

@@ -76,15 +76,17 @@ static Payout payout_of_blind(const TrainAnswer *answer) {
     return payout;
 }
 
+/* The payout of a condition is 1, from a loss to a win. */
+static bool is_past_a_win(const Payout *payout) {
+    return !payout_is_unknown(payout) && fmax(payout->fall, payout->rise) > 1;
+}
+
 void train_answer_set_payouts(TrainAnswer *answer, const Payout *trained, const Payout *baseline) {
     Showing *showings = answer->showings;
     showings[ENTRANT_TRAINED].payout = *trained;
     showings[ENTRANT_BASELINE].payout = *baseline;
     showings[ENTRANT_BLIND].payout = answer->reads_state ? payout_of_blind(answer) : *trained;
-    for (const Showing *one = showings; one < showings + ENTRANTS; one++)
-        answer->is_amount |=
-            one != &showings[ENTRANT_BLIND] && !payout_is_unknown(&one->payout) &&
-            (one->values.least - one->payout.fall < 0 || one->values.most + one->payout.rise > 1);
+    answer->is_amount |= is_past_a_win(trained) || is_past_a_win(baseline);
 }
 
 static double players_of(const TrainAnswer *answer, const FreshValues *values) {

@@ -10,33 +10,28 @@
  * many, a payout counts for every response, since any might change the odds of coming to it. */
 #define SPANS_FOR_ALL 10
 
-static void keep_jackpots(WorthGoal *goal, const GoalRange *range, const Catalog *catalog) {
+static void keep_jackpots(WorthGoal *goal, const GoalRange *range, gsize responses) {
     /* A condition that never varied could move by 1, which is no jackpot. */
     double span = goal->most > goal->least ? goal->most - goal->least : 1;
     double whole = fmax(range->payout.fall, range->payout.rise);
-    if (whole > SPANS_FOR_ALL * span) goal->jackpot = whole;
-    for (int32_t scene = 0; scene < catalog_count(catalog, ITEM_SCENE); scene++) {
-        double own = range->by_scene[scene];
-        if (own <= span) continue;
-        int32_t parent = catalog_item(catalog, ITEM_SCENE, scene)->parent;
-        goal->scene_jackpots[scene] = fmax(goal->scene_jackpots[scene], own);
-        if (parent >= 0) goal->scene_jackpots[parent] = fmax(goal->scene_jackpots[parent], own);
-    }
+    for (gsize i = 0; i < responses; i++)
+        goal->jackpots[i] = whole > SPANS_FOR_ALL * span   ? whole
+                            : range->by_response[i] > span ? range->by_response[i]
+                                                           : 0;
 }
 
 bool jackpots_find(Balance *balance, const Content *content, int threads, GError **error) {
-    gsize scenes = (gsize)catalog_count(balance->catalog, ITEM_SCENE);
-    g_autofree double *by_scene = g_new0(double, scenes *(gsize)balance->goal_count);
+    gsize responses = (gsize)catalog_count(balance->catalog, ITEM_RESPONSE);
     GoalRange ranges[MOST_GOALS] = {0};
-    for (int32_t i = 0; i < balance->goal_count; i++)
-        ranges[i] = (GoalRange){balance->goals[i].least, balance->goals[i].most,
-                                .by_scene = by_scene + (gsize)i * scenes};
+    for (int32_t i = 0; i < balance->goal_count; i++) {
+        WorthGoal *goal = &balance->goals[i];
+        goal->jackpots = g_new0(double, responses);
+        ranges[i] = (GoalRange){goal->least, goal->most, .by_response = goal->jackpots};
+    }
     goals_find_payouts(content, threads, ranges, balance->goal_count);
     if (payout_is_unknown(&ranges->payout))
         return fail_input(error, TOO_LARGE_FOR_PAYOUTS ", so no response can be judged");
-    for (int32_t i = 0; i < balance->goal_count; i++) {
-        balance->goals[i].scene_jackpots = g_new0(double, scenes);
-        keep_jackpots(&balance->goals[i], &ranges[i], balance->catalog);
-    }
+    for (int32_t i = 0; i < balance->goal_count; i++)
+        keep_jackpots(&balance->goals[i], &ranges[i], responses);
     return true;
 }

@@ -60,8 +60,7 @@ static bool audit(const Arguments *arguments, const Content *content, GError **e
     int64_t every = (int64_t)arguments_number(arguments, &FLAG_EVERY);
     g_autoptr(Ledger) ledger = audit_tracked(content, &record->results, every, threads, error);
     if (!ledger) return false;
-    results_find_payouts(&record->results, content->sources);
-    ledger_find_payouts(ledger, &record->results);
+    ledger_find_payouts(ledger, record, content->sources);
     Books books = {&record->results, ledger, (FlowLevel)arguments_number(arguments, &FLAG_BY)};
     g_autoptr(GPtrArray) pictures = folder ? books_pictures(&books) : NULL;
     g_autoptr(GPtrArray) paths = folder ? plots_save(pictures, folder, error) : NULL;

@@ -24,7 +24,7 @@ static bool explain(const Arguments *arguments, const Content *content, GError *
     explaining_measure(explaining, target, threads);
     /* Only JSON gives the movers' intervals. */
     if (flags_format(arguments) == FORMAT_JSON)
-        ledger_find_payouts(explaining->ledger, batch->results);
+        ledger_find_payouts(explaining->ledger, explaining->record, content->sources);
     g_autoptr(Explanation) explanation = explaining_explain(explaining, target);
     g_autofree char *flags = flags_for_same_games(batch->results->options);
     const char *path = arguments_operand(arguments, 0);

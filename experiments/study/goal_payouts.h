@@ -8,9 +8,9 @@
 typedef struct {
     double least, most; /* NaN until there is a value */
     Payout payout;
-    /* May be NULL. Otherwise it is zeroed, and gets for each scene the most that a line of that
-     * scene could move the goal beyond those extremes, either way. */
-    double *by_scene;
+    /* May be NULL. Otherwise it is zeroed, and gets for each response the most that a line which it
+     * leads to could move the goal beyond those extremes, either way. The deck leads nowhere. */
+    double *by_response;
 } GoalRange;
 
 /* Gives the payouts of the content's first `count` goals, for its chooser. They are PAYOUT_UNKNOWN
