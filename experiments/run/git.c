@@ -187,6 +187,15 @@ static bool is_wanted(const char *name) {
            g_str_has_suffix(lower, ".yml");
 }
 
+/* Such a file can show which version of its language a game ships with. The JSON ones are wanted
+ * already. */
+static bool describes_engine(const char *name) {
+    static const char *const ENDINGS[] = {".csproj", ".props", "plugin.cfg", "Cargo.toml"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
+        if (g_str_has_suffix(name, ENDINGS[i])) return true;
+    return false;
+}
+
 static bool is_within(const char *name, const char *folder) {
     return !*folder || (g_str_has_prefix(name, folder) && strchr("/", name[strlen(folder)]));
 }
@@ -217,7 +226,8 @@ static bool plan_copy(const Checkout *reading, const char *entry, GArray *copies
         return fail_input(error, "%s is a submodule at %s, and --git cannot read into one", name,
                           reading->revision);
     bool is_link = g_str_has_prefix(entry, "120000");
-    if (!is_link && !(g_str_has_prefix(entry, "100") && is_wanted(name))) return true;
+    bool is_read = is_wanted(name) || describes_engine(name);
+    if (!is_link && !(g_str_has_prefix(entry, "100") && is_read)) return true;
     bool is_in_game = bears_on_game(reading, name);
     if (path_objection(name))
         return !is_in_game || fail_to_copy(reading, name, path_objection(name), error);

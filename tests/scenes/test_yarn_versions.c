@@ -1,5 +1,6 @@
 /* Where the versions of Yarn Spinner play a script differently, and how the version is told. The
  * answers were worked out from each version's published compiler and runtime. */
+#include "tests/support/repository.h"
 #include "tests/support/support.h"
 
 #define START(body) "title: Start\n---\n<<declare $n = 0>>\n" body "\n===\n"
@@ -168,6 +169,17 @@ static void stronger_evidence_wins_and_results_keep_it(void **state G_GNUC_UNUSE
     assert_contains(told->out, "Hello.");
 }
 
+static void a_git_revision_has_its_own_version(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "g/a.yarn", TELLING);
+    scratch_write(scratch, GODOT, "version=\"0.2.14\"");
+    scratch_commit(scratch);
+    scratch_write(scratch, GODOT, "version=\"0.3.1\"");
+    g_autoptr(Ran) ran = sagasim(scratch, "compare --git HEAD g -n 200");
+    assert_status(ran, 1);
+    assert_contains(ran->out, "Hello.");
+}
+
 static void the_rust_port_has_its_own_arithmetic(void **state G_GNUC_UNUSED) {
     static const char *const CASES[][2] = {
         {"7.5 % 2", "= 1.5"},
@@ -203,6 +215,7 @@ int main(void) {
         cmocka_unit_test(what_a_version_refuses_is_refused),
         cmocka_unit_test(the_version_is_told_from_evidence),
         cmocka_unit_test(stronger_evidence_wins_and_results_keep_it),
+        cmocka_unit_test(a_git_revision_has_its_own_version),
         cmocka_unit_test(the_rust_port_has_its_own_arithmetic),
         cmocka_unit_test(an_old_project_file_leaves_a_line_group_in_doubt),
     };

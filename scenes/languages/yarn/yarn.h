@@ -11,6 +11,3 @@ void yarn_gather(const FoundFiles *claimed);
 char *yarn_home(const char *path);
 /* Whether the manifest's `project`, as written, can mean the file of that name. */
 bool yarn_names_project(const char *written, const char *name);
-
-/* This is in read/engine.c. */
-bool yarn_consults(const char *name);

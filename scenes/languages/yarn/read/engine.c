@@ -5,7 +5,6 @@
 #include "model/util/os.h"
 #include "model/util/path.h"
 #include "scenes/languages/yarn/read/unity_meta.h"
-#include "scenes/languages/yarn/yarn.h"
 
 #include <string.h>
 
@@ -29,6 +28,7 @@ typedef struct {
     YarnRange range;     /* for a port that numbers its own versions */
 } Sign;
 
+/* A new ending here must be one that experiments/run/git.c copies. */
 static const Sign SIGNS[] = {
     {"Packages/*/package.json", UNITY_PACKAGE, {0}},
     {"Packages/packages-lock.json", UNITY_DEPENDENCY, {0}},
@@ -44,15 +44,6 @@ static const Sign SIGNS[] = {
      "^(?:bevy_)?yarnspinner *= *(?:\\{[^}]*version *= *)?\"[=^~]?(0\\.[1-6])\\b",
      {YARN_2_3, YARN_3_0 - 1}},
 };
-
-bool yarn_consults(const char *name) {
-    g_autofree char *last = path_name(name);
-    for (size_t i = 0; i < G_N_ELEMENTS(SIGNS); i++) {
-        const char *slash = strrchr(SIGNS[i].glob, '/');
-        if (g_pattern_match_simple(slash ? slash + 1 : SIGNS[i].glob, last)) return true;
-    }
-    return false;
-}
 
 static char *finding_in(const Sign *sign, const char *path, const char *name) {
     g_autofree char *found = yarn_find_in_file(path, sign->pattern);
