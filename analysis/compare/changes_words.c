@@ -35,13 +35,11 @@ static char *subject_of(const Table *table, int row) {
 }
 
 /* The number of decimal places that shows `step` to two digits. */
-static int decimals_for(double step) {
-    return step > 0 ? (int)CLAMP(1 - floor(log10(step)), 0, MOST_DECIMALS) : 0;
-}
+static int decimals_for(double step) { return step > 0 ? (int)fmax(1 - floor(log10(step)), 0) : 0; }
 
 static char *say_fixed(double number, int decimals, bool sign) {
     const char *plus = sign && number > 0 ? "+" : "";
-    if (decimals) return g_strdup_printf("%s%.*f", plus, decimals, number);
+    if (decimals) return g_strconcat(plus, say_to_places(number, decimals).text, NULL);
     return g_strconcat(plus, fabs(number) > 0.5 ? say_count(number).text : "0", NULL);
 }
 
@@ -62,7 +60,8 @@ static char *range_of(double low, double high, const char *unit) {
     if (isnan(low)) return g_strdup("");
     /* The range must not seem to be one point, nor to reach 0. */
     double near = fmin(fabs(low), fabs(high)), far = fmax(fabs(low), fabs(high));
-    int decimals = MAX(decimals_for(far), decimals_for(fmin(near, high - low)) - 1);
+    int fewest = decimals_for(far), most = MAX(MOST_DECIMALS, fewest + 1);
+    int decimals = CLAMP(decimals_for(fmin(near, high - low)) - 1, fewest, most);
     g_autofree char *from = say_fixed(low, decimals, true), *to = say_fixed(high, decimals, true);
     return g_strdup_printf("%s to %s%s", from, to, unit);
 }

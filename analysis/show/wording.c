@@ -6,6 +6,7 @@
 #include "model/util/shell.h"
 #include "model/util/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
@@ -33,6 +34,14 @@ Words say_count(double count) {
 
 Words say_number(double number) {
     return fabs(number) < 99.95 ? say("%.3g", number + 0.0) : say_count(number);
+}
+
+Words say_to_places(double number, int places) {
+    enum { MOST_WRITTEN_OUT = 6 };
+    if (isnan(number) || fabs(number) >= 1e15) return say_count(number);
+    if (places <= MOST_WRITTEN_OUT) return say("%.*f", places, number);
+    double digits = places + floor(log10(fabs(number))) + 1;
+    return say("%.*g", (int)CLAMP(digits, 1, DBL_DIG), number);
 }
 
 Words say_exactly(double number) {

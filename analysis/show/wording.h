@@ -18,8 +18,9 @@ typedef struct {
 Words say_count(double count);    /* 12,345 */
 Words say_number(double number);  /* 0.0123, 12.3, 1,234 */
 Words say_exactly(double number); /* 0.0123456, 1,234: for a value that is held against a bound */
-Words say_share(double share);    /* 12.3%, 0.042%, >99.99% */
-Words say_odds(double share);     /* 1 in 340, 2 in 3, always, never */
+Words say_to_places(double number, int places); /* 400.25, or 3.48e-12 with 14 places */
+Words say_share(double share);                  /* 12.3%, 0.042%, >99.99% */
+Words say_odds(double share);                   /* 1 in 340, 2 in 3, always, never */
 
 /* A name in brackets is ours, for a place that the author left unnamed. Nobody misses such an
  * ending. */

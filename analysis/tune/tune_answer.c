@@ -49,12 +49,13 @@ static Words say_within(const TunedMeasure *target, double number, double width)
     double scale = is_share ? 100 : 1;
     Words words;
     if (isnan(number)) return say_number(number);
-    if (width > 0 && isfinite(width) && fabs(number) < 1e15)
-        g_snprintf(words.text, sizeof words.text, "%.*f%s",
-                   (int)CLAMP(ceil(log10(5 / (width * scale))), 0, 12), number * scale,
-                   is_share ? "%" : "");
-    else
-        g_snprintf(words.text, sizeof words.text, "%.6g%s", number * scale, is_share ? "%" : "");
+    if (width > 0 && isfinite(width) && fabs(number) < 1e15) {
+        int places = (int)fmax(ceil(log10(5) - log10(width * scale)), 0);
+        words = say_to_places(number * scale, places);
+    } else {
+        g_snprintf(words.text, sizeof words.text, "%.6g", number * scale);
+    }
+    if (is_share) g_strlcat(words.text, "%", sizeof words.text);
     return words;
 }
 

@@ -164,9 +164,10 @@ static void describe(const Expectation *one, GString *words) {
     if (isnan(width)) {
         g_string_append(words, isnan(estimate.value) ? "no value" : say(estimate.value).text);
     } else if (!is_share && width > 0 && width < fmin(fabs(estimate.value) / 50, 5)) {
-        int places = (int)fmin(ceil(log10(5 / width)), 9);
-        g_string_append_printf(words, "%.*f (%.*f to %.*f)", places, estimate.value, places,
-                               estimate.low, places, estimate.high);
+        int places = (int)ceil(log10(5) - log10(width));
+        g_string_append_printf(words, "%s (%s to %s)", say_to_places(estimate.value, places).text,
+                               say_to_places(estimate.low, places).text,
+                               say_to_places(estimate.high, places).text);
     } else {
         g_string_append_printf(words, "%s (%s to %s)", say(estimate.value).text,
                                say(estimate.low).text, say(estimate.high).text);
