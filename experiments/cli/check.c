@@ -145,7 +145,7 @@ static bool check(const Arguments *arguments, GError **error) {
     g_autoptr(Sources) sources = find_game_files(arguments_operand(arguments, 0), diagnostics);
     g_autoptr(Diagnostics) in_expectations = diagnostics_new();
     g_autoptr(Expectations) expectations = expect_read(arguments, options, in_expectations);
-    g_autoptr(Program) program = compile_game(sources, options, FOR_PROVING, diagnostics);
+    g_autoptr(Program) program = proofs_compile(sources, options, diagnostics);
     if (program) proofs_warn(program, sources, diagnostics);
     if (program) expectations_bind(expectations, program->catalog, in_expectations);
     take_over(diagnostics, sources, in_expectations, arguments->sources);

@@ -5,7 +5,6 @@
 #include "experiments/reach/reach.h"
 
 #include "experiments/reach/learned_way.h"
-#include "scenes/compile.h"
 #include "scenes/check/proof/proof.h"
 #include "sim/search/novelty.h"
 
@@ -254,7 +253,7 @@ static Proof *prove_ruled_out(const OddsSearch *search, Sources *sources) {
                                           [TARGET_SIGNAL] = PROOF_OF_SIGNAL};
     if (search->sought.until != NO_ROUTINE || search->sought.fault) return NULL;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Program) program = compile_game(sources, search->options, FOR_PROVING, diagnostics);
+    g_autoptr(Program) program = proofs_compile(sources, search->options, diagnostics);
     if (!program) return NULL;
     g_autoptr(Prover) prover = prover_new(program);
     return prover_prove(prover, PROOFS[search->sought.target.kind], search->sought.target.item);

@@ -105,8 +105,7 @@ void explaining_measure(Explaining *explaining, StoryTarget target, int threads)
 Proof *proving_prove(Proving *proving, const Content *content, StoryTarget target) {
     if (!proving->prover) {
         g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-        proving->unwatched =
-            compile_game(content->sources, content->options, FOR_PROVING, diagnostics);
+        proving->unwatched = proofs_compile(content->sources, content->options, diagnostics);
         if (!proving->unwatched) return NULL;
         proving->prover = prover_new(proving->unwatched);
     }

@@ -19,7 +19,9 @@ typedef struct {
     int32_t line;
     int32_t weighs;   /* the scene in whose weight it stands, or -1 */
     bool is_external; /* it is a host function's fallback, not a param */
-    bool is_function; /* it is a function or effect of the manifest, which a hosted story calls */
+    /* It is the manifest's account of the host: a function or effect that a hosted story calls, or
+     * the visits to a scene. */
+    bool is_account;
 } ParamUse;
 
 /* Whether the host, which is the engine that runs the real game, may start a script by itself. */
@@ -42,4 +44,12 @@ typedef struct {
     bool has_host;
     bool *host_sets;      /* by slot: it is an assumption, or a variable that the host can write */
     uint8_t *host_starts; /* a HostStart for each script */
+    /* By slot: NULL, or the thing of which it holds only the manifest's account, such as an effect
+     * or a count of visits. The host can write such a slot. */
+    const char **accounts;
+    bool *in_manifest; /* by address: the code is the manifest's account of the host */
+    /* The reader emitted no code for the host to start some scenes by. `started_anywhere` is then
+     * the same game with that code, if it has been compiled; or else NULL. */
+    bool omits_starts;
+    struct Program *started_anywhere;
 } DebugInfo;

@@ -14,6 +14,14 @@ typedef enum {
     ENGINE_SCAN,  /* plain, and every draw tests the whole deck: other games, the same odds */
 } Engine;
 
+/* What a program allows for the real game's host to do, beyond what the manifest says of it. Only
+ * programs that are compiled for proofs allow anything, and it changes none of their games. */
+typedef enum {
+    HOST_AS_DESCRIBED,
+    HOST_IN_DOUBT,        /* it may leave an effect undone, or start with other visits */
+    HOST_STARTS_ANYWHERE, /* and every scene has code for the host to start, with any arguments */
+} HostFreedom;
+
 /* Where an option's text stands in an experiment file. Everything in it is borrowed. */
 typedef struct {
     const char *flag, *text;
@@ -63,8 +71,9 @@ typedef struct {
     /* Games before this one are never named as trapped, since stored results say that they were
      * not. It is not itself stored. */
     int64_t traps_from;
-    GArray *metrics; /* of Metric. They change no game, and are not in the JSON */
-    GArray *origins; /* of OptionPlace, for messages; not stored */
+    HostFreedom host_freedom; /* not stored */
+    GArray *metrics;          /* of Metric. They change no game, and are not in the JSON */
+    GArray *origins;          /* of OptionPlace, for messages; not stored */
     /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */
     const GPtrArray *goals;
 } Options;

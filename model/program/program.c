@@ -14,6 +14,7 @@ Program *program_new(void) {
 
 void program_free(Program *program) {
     if (!program) return;
+    if (program->debug_info) program_free(program->debug_info->started_anywhere);
     catalog_free(program->catalog);
     g_ptr_array_unref(program->memory);
     g_ptr_array_unref(program->chooser_routines);

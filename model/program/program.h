@@ -315,7 +315,7 @@ typedef struct {
 
 /* ---- The program ---- */
 
-typedef struct {
+typedef struct Program {
     Catalog *catalog;
     GPtrArray *memory; /* owns the arrays below; see program_alloc */
     Engine engine;

@@ -1,6 +1,7 @@
 /* The built-in functions of numbers, dice, entities and the game, and how any built-in is found. */
 #include "scenes/compiler/builtins.h"
 
+#include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/lower_picking.h"
 #include "scenes/compiler/endings.h"
 #include "scenes/compiler/lower_expression.h"
@@ -200,7 +201,10 @@ static Slot lower_seen(Compiler *c, const Expr *call, const Builtin *builtin) {
     if (!name.text) return lower_operation(c, call, builtin);
     const ScriptInfo *named = names_find_script(c, name, NULL);
     if (!named) return signals_lower_seen(c, name);
-    if (picking_was_visited(c, named)) return builder_number(c->builder, 1);
+    if (picking_was_visited(c, named)) {
+        debug_info_note_visits(c, named->tree->name.text);
+        return builder_number(c->builder, 1);
+    }
     Slot value = builder_constant(c->builder, value_tagged(TAG_SCRIPT, (uint64_t)named->index));
     return builder_operate(c->builder, OP_SEEN, value, 0, builder_mark(c->builder));
 }

@@ -48,6 +48,7 @@ typedef struct Compiler {
     struct SeenSignal *seen_signals; /* signals.c */
     GArray *tag_clearings;           /* lower_tags.c */
     GPtrArray *slot_names;           /* debug_info.c */
+    GPtrArray *accounts;             /* debug_info.c */
     GArray *param_uses;              /* debug_info.c: NULL unless debug info is being made */
     struct GivenStart *next_start;   /* the latest to have been lowered (overwritten.h) */
     int suggestions_left;            /* how many more unknown names get a guess at what was meant */

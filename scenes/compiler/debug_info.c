@@ -2,9 +2,12 @@
  * param. Proofs and explanations use it to speak in the author's words. */
 #include "scenes/compiler/debug_info.h"
 
+#include "scenes/compiler/lower_picking.h"
+
 void debug_info_begin(Compiler *c) {
     c->param_uses = g_array_new(FALSE, FALSE, sizeof(ParamUse));
     c->slot_names = g_ptr_array_new();
+    c->accounts = g_ptr_array_new();
     c->builder->keeps_tests = true;
 }
 
@@ -59,11 +62,37 @@ void debug_info_note_read(Compiler *c, const Definition *read) {
     if (c->at.expansions) note_line(c, read, c->at.call);
 }
 
-void debug_info_note_call(Compiler *c, Name call) {
-    if (!c->param_uses || !c->ast->has_host || c->at.expansions || call.place.file < 0) return;
-    ParamUse use = {arena_strdup(c->builder->program->catalog->arena, call.text),
-                    c->files[call.place.file], call.place.line, -1, .is_function = true};
+static void note_account(Compiler *c, const char *of_what, Place place) {
+    if (!c->param_uses || place.file < 0) return;
+    ParamUse use = {arena_strdup(c->builder->program->catalog->arena, of_what),
+                    c->files[place.file], place.line, -1, .is_account = true};
     g_array_append_val(c->param_uses, use);
+}
+
+static bool is_call_of_host(const Compiler *c) { return c->ast->has_host && !c->at.expansions; }
+
+void debug_info_note_call(Compiler *c, Name call) {
+    if (is_call_of_host(c)) note_account(c, call.text, call.place);
+}
+
+void debug_info_note_visits(Compiler *c, const char *scene) {
+    const char *visits = arena_printf(c->arena, "the visits to %s", scene);
+    note_account(c, visits, c->at.place);
+    if (c->at.expansions) note_account(c, visits, c->at.call);
+}
+
+void debug_info_account(Compiler *c, Slot slot, const char *of_what) {
+    if (!c->accounts) return;
+    if ((guint)slot >= c->accounts->len) g_ptr_array_set_size(c->accounts, slot + 1);
+    c->accounts->pdata[slot] = arena_strdup(c->builder->program->catalog->arena, of_what);
+}
+
+void debug_info_doubt_call(Compiler *c, Name call, Label *past) {
+    if (c->options->host_freedom == HOST_AS_DESCRIBED || !is_call_of_host(c)) return;
+    Slot is_skipped = builder_slots(c->builder, 1);
+    debug_info_account(c, is_skipped, call.text);
+    compiler_set_place(c, call.place);
+    builder_jump(c->builder, OP_IF, is_skipped, 0, past);
 }
 
 static void mark_scratch(DebugInfo *debug_info, const ScratchSlots *scratch) {
@@ -79,12 +108,31 @@ static bool needs_a_way(const Compiler *c, const ScriptInfo *script) {
 
 static HostStart host_start(const Compiler *c, const ScriptInfo *script) {
     const Script *tree = script->tree;
+    /* A visit that the manifest gives may have taken the scene out of the deck. */
+    if (picking_was_visited(c, script)) return HOST_STARTS_IF_LOST;
     if (tree->role == ROLE_BY_NAME)
         return tree->kind != SCRIPT_CODE && !tree->needs_a_way ? HOST_STARTS_IF_LOST
                                                                : HOST_NEVER_STARTS;
     if (!c->ast->has_host || tree->role >= ROLE_HIDDEN) return HOST_NEVER_STARTS;
     const SceneEntry *entry = script->entry;
-    return entry && (entry->when.text || entry->weight.text) ? HOST_STARTS : HOST_STARTS_IF_LOST;
+    bool is_held_back =
+        entry && (entry->when.text || entry->weight.text || entry->in_deck == STATED_NO);
+    return is_held_back ? HOST_STARTS : HOST_STARTS_IF_LOST;
+}
+
+/* In a hosted game, the manifest's own code only stands in for the host's. The code of a call is
+ * left out, since debug_info_note_call gives it a better name. */
+static void note_manifest_code(const Compiler *c, DebugInfo *debug_info) {
+    const Builder *builder = c->builder;
+    debug_info->in_manifest = program_alloc(builder->program, builder->sites->len, sizeof(bool));
+    int32_t manifest = sources_find(c->sources, "game.yaml");
+    for (int32_t file = 0; c->ast->has_host && c->files[file]; file++) {
+        if (file != manifest && sources_at(c->sources, file)->kind != SOURCE_ARGUMENT) continue;
+        for (guint i = 0; i < builder->sites->len; i++) {
+            const CodePlace *site = &g_array_index(builder->sites, CodePlace, i);
+            debug_info->in_manifest[i] |= site->file == c->files[file] && !site->caller.line;
+        }
+    }
 }
 
 static void note_host(Compiler *c, DebugInfo *debug_info) {
@@ -100,9 +148,19 @@ static void note_host(Compiler *c, DebugInfo *debug_info) {
     for (guint i = 0; i < c->symbols.assumptions->len; i++)
         if (debug_info->assumption_slots[i] >= SLOTS_FIXED)
             debug_info->host_sets[debug_info->assumption_slots[i]] = true;
+    debug_info->accounts =
+        (const char **)program_alloc(program, c->builder->slots->len, sizeof(char *));
+    for (guint i = 0; i < c->accounts->len; i++) {
+        debug_info->accounts[i] = c->accounts->pdata[i];
+        debug_info->host_sets[i] |= debug_info->accounts[i] != NULL;
+    }
+    note_manifest_code(c, debug_info);
     debug_info->host_starts = program_alloc(program, c->symbols.scripts->len, 1);
-    for (guint i = 0; i < c->symbols.scripts->len; i++)
-        debug_info->host_starts[i] = (uint8_t)host_start(c, c->symbols.scripts->pdata[i]);
+    for (guint i = 0; i < c->symbols.scripts->len; i++) {
+        const ScriptInfo *script = c->symbols.scripts->pdata[i];
+        debug_info->host_starts[i] = (uint8_t)host_start(c, script);
+        debug_info->omits_starts |= script->tree->has_own_code && script->tree != c->ast->hand;
+    }
 }
 
 static void fill_debug_info(Compiler *c) {
@@ -139,4 +197,5 @@ void debug_info_finish(Compiler *c) {
     if (!c->diagnostics->errors) fill_debug_info(c);
     g_clear_pointer(&c->param_uses, g_array_unref);
     g_clear_pointer(&c->slot_names, g_ptr_array_unref);
+    g_clear_pointer(&c->accounts, g_ptr_array_unref);
 }

@@ -103,6 +103,8 @@ Slot lower_formula(Compiler *c, Formula *formula, Name use, const Expr *argument
     if (arguments) report_arguments(c, formula, use, "too many");
 
     Slot value = compiler_zero(c);
+    Label past = {0};
+    if (!c->at.pure_in) debug_info_doubt_call(c, use, &past);
     if (formula_enter(c, formula, use.place, c->at.scope, &outer)) {
         for (; parameter; parameter = parameter->next) {
             Scope so_far = c->at.scope;
@@ -114,6 +116,7 @@ Slot lower_formula(Compiler *c, Formula *formula, Name use, const Expr *argument
         value = lower_value(c, formula->gives);
         formula_leave(c, formula, &outer);
     }
+    builder_bind(c->builder, &past);
     c->at.scope = caller;
     compiler_set_place(c, use.place);
     return lower_keep_only(c, value, mark);

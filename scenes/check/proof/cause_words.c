@@ -417,6 +417,11 @@ char *wording_of_cause(Prover *prover, const Cause *cause) {
         break;
     case CAUSE_FULL_MENU: g_string_append(w.text, "this menu always has something to offer"); break;
     case CAUSE_FAULT: g_string_append(w.text, "this line always ends the game with a fault"); break;
+    case CAUSE_EFFECT:
+        g_string_printf(
+            w.text, "by the manifest, play never goes on after %s",
+            prover->program->debug_info->accounts[prover->program->code[cause->point].a]);
+        break;
     case CAUSE_NO_WAY: write_no_way(&w, cause->point); break;
     }
     return g_string_free(w.text, FALSE);

@@ -242,6 +242,13 @@ static Cause cause_of_no_way(const Prover *prover, int32_t point) {
     return cause;
 }
 
+/* Whether it is the jump by which the real host leaves an effect undone. Its slot, unlike a count
+ * of visits, starts at 0. */
+static bool skips_effect(const Prover *prover, const Instruction *at) {
+    return at->op == OP_IF && at->a >= 0 && prover->program->debug_info->accounts[at->a] &&
+           !value_is_true(program_value(prover->program, at->a));
+}
+
 void causes_of(Prover *prover, BlockedEdge blocked, GArray *causes) {
     const Cfg *cfg = &prover->fixpoint->cfg;
     int32_t index;
@@ -253,6 +260,11 @@ void causes_of(Prover *prover, BlockedEdge blocked, GArray *causes) {
     } else {
         const Instruction *at = &prover->program->code[blocked.from];
         bool is_menu = at->op == OP_MENU, jumps = blocked.to == at->c;
+        if (skips_effect(prover, at) && jumps) {
+            cause = cause_at(prover, CAUSE_EFFECT, blocked.from);
+            g_array_append_val(causes, cause);
+            return;
+        }
         if (op_is_branch(at->op)) {
             int32_t right = op_relation(at->op) == RELATION_TRUTH ? at->a : at->b;
             Need need = {blocked.from,

@@ -1,8 +1,25 @@
 /* Decides whether a proof holds for the real game, whose engine (the host) can do more than the
  * simulation does. The program is interpreted a second time, with the host taking part: it gives
- * its variables and assumptions any value, plays for any length of time, and starts the scenes that
- * are left to it. Only what is still ruled out is impossible. */
+ * its variables and assumptions any value, plays for any length of time, leaves the manifest's
+ * effects undone, and starts the scenes that are left to it. Only what is still ruled out is
+ * impossible. */
 #include "scenes/check/proof/prover.h"
+
+#include "scenes/compile.h"
+
+/* Code for the host's own starts would change which endings a story has, and how its menus are
+ * built. So it goes into a second program. That one may not compile, if the story is damaged where
+ * no simulated game goes. */
+Program *proofs_compile(Sources *sources, const Options *options, Diagnostics *diagnostics) {
+    Options freer = *options;
+    freer.host_freedom = HOST_IN_DOUBT;
+    Program *program = compile_game(sources, &freer, FOR_PROVING, diagnostics);
+    if (!program || !program->debug_info->omits_starts) return program;
+    freer.host_freedom = HOST_STARTS_ANYWHERE;
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
+    program->debug_info->started_anywhere = compile_game(sources, &freer, FOR_PROVING, ignored);
+    return program;
+}
 
 /* Whether no game comes to the script, and no failed test is the reason. */
 static bool is_lost(const Prover *prover, int32_t script) {
@@ -42,9 +59,26 @@ static bool is_unexplored(const Prover *prover, ProofSubject subject, int32_t in
                            : prover->host_starts[item->scene];
 }
 
+/* Whether the subject is reached once the host's starts have code to run. The two programs number
+ * their items alike, but not their endings. */
+static bool follows_from_a_start(Prover *prover, ProofSubject subject, int32_t index) {
+    const Program *other = prover->program->debug_info->started_anywhere;
+    if (!other) return false;
+    if (!prover->started_anywhere)
+        prover->started_anywhere = prover_from(fixpoint_new_with_host(other, prover->host_starts));
+    guint there = (guint)index;
+    if (subject == PROOF_OF_ENDING &&
+        !g_ptr_array_find_with_equal_func(other->catalog->endings,
+                                          prover->program->catalog->endings->pdata[index],
+                                          g_str_equal, &there))
+        return false;
+    return !prover_rules_out(prover->started_anywhere, subject, (int32_t)there);
+}
+
 Prover *prover_best_for(Prover *prover, ProofSubject subject, int32_t index) {
     Prover *with_host = prover_with_host(prover);
-    bool holds =
-        prover_rules_out(with_host, subject, index) && !is_unexplored(prover, subject, index);
+    bool holds = prover_rules_out(with_host, subject, index) &&
+                 !is_unexplored(prover, subject, index) &&
+                 !follows_from_a_start(prover, subject, index);
     return holds ? with_host : prover;
 }

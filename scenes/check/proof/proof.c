@@ -71,6 +71,7 @@ Prover *prover_from(Fixpoint *fixpoint) {
 
 void prover_free(Prover *prover) {
     if (prover->with_host && prover->with_host != prover) prover_free(prover->with_host);
+    if (prover->started_anywhere) prover_free(prover->started_anywhere);
     g_free(prover->host_starts);
     fixpoint_free(prover->fixpoint);
     graph_clear(&prover->counted_at);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/util/diagnostics.h"
+#include "model/program/options.h"
 #include "model/program/program.h"
 
 typedef enum {
@@ -36,6 +37,11 @@ void proof_free(Proof *proof);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 
 typedef struct Prover Prover;
+
+/* Compiles a game FOR_PROVING, with all that is needed to tell what its real host could change.
+ * A proof that is shown to the designer must come from such a program. NULL if there were errors.
+ */
+Program *proofs_compile(Sources *sources, const Options *options, Diagnostics *diagnostics);
 
 /* Analyses the whole program, which must be compiled FOR_PROVING and outlive the prover. Make
  * one and ask it many times. */

@@ -26,6 +26,7 @@ typedef enum {
     CAUSE_DELAY,
     CAUSE_FULL_MENU,
     CAUSE_FAULT,
+    CAUSE_EFFECT, /* by the manifest, the host never lets play go on from here */
     CAUSE_NO_WAY,
 } CauseKind;
 
@@ -51,7 +52,9 @@ struct Prover {
     /* The same analysis with the host taking part (host.c). It is made when first needed, and is
      * the prover itself where no host takes part, or one does already. */
     Prover *with_host;
-    bool *host_starts; /* by script; the other's fixpoint borrows it */
+    bool *host_starts; /* by script; the others' fixpoints borrow it */
+    /* Likewise for the program's `started_anywhere`. It only tells whether a proof holds. */
+    Prover *started_anywhere;
 
     /* These are made for the first proof. */
     Graph predecessors;    /* for each dead point, all that lead to it */

@@ -5,7 +5,7 @@
  * its line, so this errs on the side of naming too many. */
 #include "scenes/check/proof/prover.h"
 
-enum { MOST_NAMED = 4, CALENDAR = 0, HOST_STARTING = 1, FIRST_ASSUMPTION = 2 };
+enum { MOST_NAMED = 4, CALENDAR = 0, HOST_STARTING = 1, MANIFEST_CODE = 2, FIRST_ASSUMPTION = 3 };
 
 typedef struct SettingDependence {
     GPtrArray *params;  /* a ParamUse of each; they are the sources after the assumptions */
@@ -76,6 +76,8 @@ static void link_instruction(DependenceBuilder *t, int32_t address, const LocalF
         if (effect.reads[i] >= 0 && (effect.jumps || at->op == OP_LESS || at->op == OP_AT_MOST))
             graph_link(&t->graph, t->tests + effect.reads[i], node);
     }
+    if (effect.jumps && program->debug_info->in_manifest[address] && !prover_trusts_host(t->prover))
+        graph_link(&t->graph, node, MANIFEST_CODE);
     if (at->op == OP_TRIGGER) graph_link(&t->graph, node, CALENDAR);
     if (at->op == OP_MENU) link_offers(t, &program->menus[at->a], node, facts);
 }
@@ -160,7 +162,20 @@ bool cell_is_left_to_host(const Prover *prover, int32_t cell) {
     if (!prover_trusts_host(prover) || cell == NO_CELL || cell >= program->slot_count) return false;
     for (int32_t i = 0; i < catalog_count(program->catalog, ITEM_ASSUMPTION); i++)
         if (program->debug_info->assumption_slots[i] == cell) return false;
-    return program->debug_info->host_sets[cell] && program->debug_info->names[cell];
+    return program->debug_info->host_sets[cell] && program->debug_info->names[cell] &&
+           !program->debug_info->accounts[cell];
+}
+
+static bool is_trusted_account(const Prover *prover, int32_t cell) {
+    return prover_trusts_host(prover) && prover->program->debug_info->accounts[cell];
+}
+
+/* Puts the name first, so that it is never among those that are summed up. A call is an account
+ * both by its line and by its slot, but is named once. */
+static void add_account(GPtrArray *names, const char *of_what) {
+    g_autofree char *name = g_strdup_printf("what the manifest says of %s", of_what);
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_insert(names, 0, g_steal_pointer(&name));
 }
 
 static SettingDependence *settings_new(Prover *prover) {
@@ -179,7 +194,8 @@ static SettingDependence *settings_new(Prover *prover) {
         g_hash_table_insert(sources, name, GUINT_TO_POINTER(dependence->params->len));
     }
     for (int32_t cell = 0; cell < program->slot_count; cell++)
-        if (cell_is_left_to_host(prover, cell)) g_array_append_val(dependence->host_cells, cell);
+        if (cell_is_left_to_host(prover, cell) || is_trusted_account(prover, cell))
+            g_array_append_val(dependence->host_cells, cell);
     dependence->first_host_cell = dependence->first_param + (int32_t)dependence->params->len;
     dependence->sources = dependence->first_host_cell + (int32_t)dependence->host_cells->len;
 
@@ -241,11 +257,16 @@ SettingsUsed settings_behind(Prover *prover, const int32_t *points, guint count)
         } else if (source == HOST_STARTING) {
             g_ptr_array_insert(names, 0,
                                g_strdup("the list of scenes that the game's own code starts"));
+        } else if (source == MANIFEST_CODE) {
+            settings.on_host = true;
+            add_account(names, "the game's own code");
         } else if (source >= dependence->first_host_cell) {
             int32_t cell = g_array_index(dependence->host_cells, int32_t,
                                          source - dependence->first_host_cell);
             const char *name = debug_info->names[cell];
-            if (cell_is_ever_assigned(prover, cell))
+            if (debug_info->accounts[cell])
+                add_account(names, debug_info->accounts[cell]);
+            else if (cell_is_ever_assigned(prover, cell))
                 g_ptr_array_add(
                     set_by_both,
                     g_strdup_printf("the variable %s (which the game's own code may set too)",
@@ -256,15 +277,14 @@ SettingsUsed settings_behind(Prover *prover, const int32_t *points, guint count)
                     g_strdup_printf("the variable %s (which the story never sets)", name));
         } else if (source >= dependence->first_param) {
             const ParamUse *use = dependence->params->pdata[source - dependence->first_param];
-            settings.on_host |= use->is_external || debug_info->has_host;
+            settings.on_host |= use->is_external || use->is_account || debug_info->has_host;
             settings.on_fallback |= use->is_external;
             /* These come first, so that they are never among those that are summed up. */
             if (use->is_external)
                 g_ptr_array_insert(names, 0,
                                    g_strdup_printf("the fallback of the external %s", use->name));
-            else if (use->is_function)
-                g_ptr_array_insert(names, 0,
-                                   g_strdup_printf("what the manifest says of %s", use->name));
+            else if (use->is_account)
+                add_account(names, use->name);
             else
                 g_ptr_array_add(names, g_strdup_printf("the param %s", use->name));
         } else {

@@ -204,11 +204,18 @@ static void report(Reporter *r, const Warning *finding, Diagnostics *diagnostics
     if (*hint) diagnose_hint(diagnostics, "%s", hint);
 }
 
+/* A story has to stop somehow after a command that sends its host elsewhere. */
+static bool is_only_a_stop(const Warning *finding) {
+    const int32_t *counts = finding->counts;
+    return finding->cause.kind == CAUSE_EFFECT &&
+           !(counts[PROOF_OF_SCENE] + counts[PROOF_OF_RESPONSE] + counts[PROOF_OF_PASSAGE]);
+}
+
 static void report_all(Reporter *r, Diagnostics *diagnostics) {
     g_autoptr(GPtrArray) lost = g_ptr_array_new();
     for (guint i = 0; i < r->findings->len; i++) {
         Warning *finding = r->findings->pdata[i];
-        if (finding->is_said) continue;
+        if (finding->is_said || is_only_a_stop(finding)) continue;
         if (finding->cause.kind != CAUSE_NO_WAY)
             report(r, finding, diagnostics);
         else if (is_lost_script(r, finding))

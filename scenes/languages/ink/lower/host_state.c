@@ -5,6 +5,7 @@
 #include "model/util/text.h"
 #include "scenes/ast/picking.h"
 #include "scenes/ast/tree.h"
+#include "scenes/compiler/debug_info.h"
 
 #include <string.h>
 
@@ -73,12 +74,24 @@ void ink_take_start(Lowering *l) {
     take_visits(l);
 }
 
+/* Gives the variable a slot that proofs take the real host to be able to write. */
+static void leave_to_host(Lowering *l, Var *var, const char *what) {
+    *var->home = builder_slot(l->compiler->builder, var->start);
+    debug_info_account(l->compiler, *var->home, what);
+}
+
 void ink_start_host(Lowering *l) {
     for (int32_t i = 0; i < l->story->container_count; i++) {
         int32_t count = l->visits[i] ? picking_visit_count(l->ast, l->visits[i]) : 0;
         if (!count) continue;
         l->containers[i].visits = ink_var(l, VAR_INTERNAL, NULL, value_number(count));
         l->containers[i].last_turn = ink_var(l, VAR_INTERNAL, NULL, value_number(0));
+        if (l->ast->options->host_freedom == HOST_AS_DESCRIBED) continue;
+        const char *visits = arena_printf(l->arena, "the visits to %s", l->visits[i]->name.text);
+        leave_to_host(l, l->containers[i].visits, visits);
+        leave_to_host(l, l->containers[i].last_turn, visits);
+        debug_info_name(l->compiler, *l->containers[i].visits->home, "the count of visits to %s",
+                        l->visits[i]->name.text);
     }
     const char *next = l->ast->manifest->host.next.text;
     for (int32_t i = 0; next && i < l->story->global_count; i++) {
@@ -93,6 +106,12 @@ void ink_start_host(Lowering *l) {
     l->compiler->next_is_set = builder_slot(l->compiler->builder, value_number(is_due));
     l->next_is_set = ink_var(l, VAR_INTERNAL, &l->compiler->next_is_set, value_number(is_due));
     l->next_is_set->is_read = true;
+}
+
+StepInput ink_hosts_argument(Lowering *l) {
+    Var *argument = ink_var(l, VAR_INTERNAL, NULL, VALUE_VOID);
+    leave_to_host(l, argument, "the scene's arguments");
+    return ink_reading(argument);
 }
 
 void ink_name_places(Lowering *l) {

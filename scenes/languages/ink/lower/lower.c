@@ -223,7 +223,7 @@ static bool others_begin_scenes(const Compiler *c) {
     const Manifest *manifest = c->manifest;
     bool others = manifest->start_hooks || manifest->season_hooks || manifest->year_hooks;
     others |= manifest->host.next.text != NULL;
-    others |= c->ast->effects_lead;
+    others |= c->ast->effects_lead || c->options->host_freedom == HOST_STARTS_ANYWHERE;
     for (guint i = 0; i < c->symbols.scripts->len; i++)
         others |= !((const ScriptInfo *)c->symbols.scripts->pdata[i])->tree->has_own_code;
     return others;

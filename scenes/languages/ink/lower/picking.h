@@ -22,6 +22,8 @@ InkContainer *ink_counted_named(const InkStory *story, const char *name);
 void ink_take_start(Lowering *l);
 /* Before the walk: gives counts their starting values, and finds the variable of `host.next`. */
 void ink_start_host(Lowering *l);
+/* An argument with which the real host starts a scene, and which could be anything. */
+StepInput ink_hosts_argument(Lowering *l);
 /* After the walk: tells the compiler which divert target stands for each scene. */
 void ink_name_places(Lowering *l);
 /* A reading of the assumption that takes the place of each read of the global, or NULL. */

@@ -4,6 +4,7 @@
 
 #include "scenes/languages/ink/lower/clauses.h"
 #include "scenes/languages/ink/lower/list_sharing.h"
+#include "scenes/languages/ink/lower/picking.h"
 #include "scenes/languages/ink/lower/signals.h"
 #include "scenes/languages/ink/lower/effects.h"
 #include "scenes/languages/ink/lower/variants.h"
@@ -263,7 +264,9 @@ void ink_walk_from(Lowering *l, const InkContainer *scene) {
     Walker w = {.l = l, .frame = l->flow, .at = scene->object, .tail = &entry};
     walk_step(&w, STEP_BEGIN)->number = l->containers[scene->id].script;
     g_ptr_array_add(l->entries, entry);
-    if (scene->parent && scene != l->start && ink_parameter_count(landing)) {
+    bool is_hosts = l->ast->options->host_freedom == HOST_STARTS_ANYWHERE;
+    int32_t parameters = scene->parent ? ink_parameter_count(landing) : 0;
+    if (parameters && scene != l->start && !is_hosts) {
         walk_fault(&w, "a scene that takes arguments was begun without them");
         return;
     }
@@ -274,7 +277,8 @@ void ink_walk_from(Lowering *l, const InkContainer *scene) {
         walk_count_visit(&w, scene->parent, false);
     }
     if (scene->count) walk_count_visit(&w, scene, true);
-    for (int32_t i = 0; scene == l->start && l->start_arguments[i]; i++) {
+    for (int32_t i = 0; is_hosts && i < parameters; i++) walk_push(&w, ink_hosts_argument(l));
+    for (int32_t i = 0; !is_hosts && scene == l->start && l->start_arguments[i]; i++) {
         const InkObject *argument = l->start_arguments[i];
         Value value;
         walk_push(&w, ink_literal(l, argument, &value) ? ink_constant(value)
