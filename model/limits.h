@@ -71,7 +71,11 @@ enum {
     LIMIT_JS_KEY_NUMBER = 32,    /* a new key can hold a number found in play that is below this */
     LIMIT_JS_STRINGS = 4096,     /* that one expression is followed through; past it, any string */
     LIMIT_JS_STEPS = 8 << 20,    /* terms in one block once its loops are unrolled */
-    LIMIT_JS_ROUNDS = 200,       /* of analysis over the whole game; real games need about ten */
+    LIMIT_JS_ARMS = 150000,      /* in all choices among the keys, objects or strings of a value */
+    LIMIT_JS_CELLS =
+        400000, /* variables and members that the analysis follows; a field takes two */
+    LIMIT_JS_SET_MEMBERS = 24000000, /* in all the sets of values that the analysis makes */
+    LIMIT_JS_ROUNDS = 200, /* of analysis over the whole game; real games need about ten */
 
     /* Looking for menus that can be empty. Past these the check says nothing. */
     LIMIT_FLOW_UNKNOWNS = 48,  /* values followed for one menu; each takes a byte in every state */

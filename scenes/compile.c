@@ -123,6 +123,8 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     Ast *ast = ast_new(sources, options, manifest, arena, diagnostics);
     ast->is_narrating = purpose == FOR_NARRATING;
     ast->is_explaining = purpose >= FOR_EXPLAINING;
+    ast->is_proving = purpose >= FOR_PROVING;
+    ast->takes_first = chooser && chooser->takes_first;
     GivenStart *starts = given_starts(manifest, arena);
     host_effects_read(ast);
     errors = diagnostics->errors;

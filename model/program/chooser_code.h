@@ -69,6 +69,13 @@ typedef struct {
     int32_t slot;
 } NamedSlot;
 
+/* A menu whose order, as a player sees it, is decided in play. */
+typedef struct MenuOrder {
+    int32_t first_offer, offer_count;
+    int32_t *positions; /* for each offer, a routine that gives less for an earlier one */
+    const struct MenuOrder *next;
+} MenuOrder;
+
 typedef struct {
     const ChooserCode **personas; /* one per persona in the catalog, or just one */
     int32_t scripted_count;
@@ -79,6 +86,7 @@ typedef struct {
     bool explores;              /* whether any is an explorer */
     const NamedSlot *variables; /* if so, those that it watches */
     int32_t variable_count;
+    const MenuOrder *orders; /* a list, which is NULL unless some chooser is `first` */
 } ChooserTable;
 
 static inline bool rule_is_about(const Rule *rule, int32_t response) {

@@ -34,6 +34,8 @@ typedef struct {
     bool is_narrating;
     /* Likewise for tests that only serve to tell `why` the reason for what play does anyway. */
     bool is_explaining;
+    bool is_proving;  /* likewise for variables that only the host would set */
+    bool takes_first; /* some chooser takes the first response, so needs their `position` */
 
     /* For the reader that is at work. */
     const int32_t *files; /* its own among the sources, in the order of their names */

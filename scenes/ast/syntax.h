@@ -154,6 +154,9 @@ struct Response {
     const char *id;   /* in a STMT_CHOICE: its name within the script, or NULL to go by its label */
     Expr *guard;      /* or NULL */
     bool is_built_in; /* the language's engine offers it, and no designer wrote it */
+    /* Where play decides the order in which a player sees the menu: a number that is less for an
+     * earlier response. It is NULL for all of a menu's responses, or for none. */
+    Expr *position;
     Prose *label;
     Stmt *body;
     Response *next;

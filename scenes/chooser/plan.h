@@ -47,6 +47,7 @@ typedef struct {
     PersonaPlan personas[LIMIT_PERSONAS];
     int32_t count;
     bool is_population; /* otherwise there is one persona, with no name */
+    bool takes_first;   /* some part of it is `first` */
     Word *expressions;  /* every aim and condition */
 } ChooserPlan;
 

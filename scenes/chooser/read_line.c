@@ -45,6 +45,7 @@ bool reader_has_room(ChooserReader *reader, Place place) {
 ChooserPart *plan_new(ChooserReader *reader, ChooserKind kind) {
     ChooserPart *plan = ARENA_NEW(reader->arena, ChooserPart);
     plan->kind = kind;
+    reader->chooser->takes_first |= kind == CHOOSER_FIRST;
     return plan;
 }
 

@@ -92,6 +92,21 @@ static void record_responses(Compiler *c, const MenuPlan *plan, const Response *
     }
 }
 
+static void lower_positions(Compiler *c, const MenuPlan *plan, const Response *response,
+                            int32_t count) {
+    Program *program = c->builder->program;
+    MenuOrder *order = program_alloc(program, 1, sizeof(MenuOrder));
+    *order = (MenuOrder){plan->first_offer, count,
+                         program_alloc(program, (size_t)count, sizeof(int32_t)),
+                         program->strategies.orders};
+    program->strategies.orders = order;
+    for (int32_t *routine = order->positions; response; response = response->next, routine++) {
+        PureRoutine pure = pure_routine_begin(c, "the order of a menu", false);
+        *routine = pure_routine_end(c, &pure, lower_quantity(c, response->position));
+        g_ptr_array_add(program->chooser_routines, routine);
+    }
+}
+
 static void lower_response(Compiler *c, const MenuPlan *plan, const Response *response, int32_t i) {
     Builder *builder = c->builder;
     int32_t offer = plan->first_offer + i;
@@ -144,6 +159,7 @@ static int32_t lower_offering(Compiler *c, MenuPlan *plan, Place place, const Re
     plan->conditions = arena_alloc(c->arena, ((size_t)count + 1) * sizeof(int32_t));
     plan->first_offer = menu_add_offers(c, count);
     record_responses(c, plan, responses);
+    if (responses && responses->position) lower_positions(c, plan, responses, count);
     const Response *response = responses;
     for (int32_t i = 0; response; response = response->next, i++) {
         if (!statements_have(response->body, STMT_CONTINUES, false)) continue;

@@ -124,7 +124,7 @@ static GArray *turn_to(Ast *ast, const Language *language) {
  * are scratch or are named in brackets. */
 static void share_with_host(Variable *first) {
     for (Variable *variable = first; variable; variable = variable->next)
-        variable->host_sets = !variable->is_scratch && variable->name.text[0] != '(';
+        variable->host_sets |= !variable->is_scratch && variable->name.text[0] != '(';
 }
 
 static void read_language(Ast *ast, const Language *language) {

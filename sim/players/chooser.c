@@ -122,7 +122,9 @@ void player_load(Player *player, const void *bytes) {
 void player_sit_down(Player *player, Game *game) {
     switch (player->strategy->kind) {
     case CHOOSER_RANDOM: game->habit = HABIT_RANDOM; break;
-    case CHOOSER_FIRST: game->habit = HABIT_FIRST; break;
+    case CHOOSER_FIRST:
+        game->habit = player->chooser->strategies->orders ? HABIT_NONE : HABIT_FIRST;
+        break;
     default: game->habit = HABIT_NONE;
     }
 }
@@ -176,6 +178,22 @@ static void keep_best_scores(Player *player, const Game *game) {
         if (player->weights[i] > 0) best = MAX(best, player->scores[i]);
     for (int32_t i = 0; i < game->state.offer_count; i++)
         if (player->scores[i] < best) player->weights[i] = 0;
+}
+
+/* Where play decides the order of a menu, keeps the offer that a player would see first. */
+static void prefer_earliest(Player *player, Game *game) {
+    const MenuOrder *order = player->chooser->strategies->orders;
+    while (order && (game->offers[0] < order->first_offer ||
+                     game->offers[0] >= order->first_offer + order->offer_count))
+        order = order->next;
+    if (!order) return;
+    for (int32_t i = 0; i < game->state.offer_count; i++) {
+        int32_t routine = order->positions[game->offers[i] - order->first_offer];
+        Value position;
+        if (!machine_evaluate(game, routine, 0, &position, NULL)) return;
+        player->scores[i] = -position.number;
+    }
+    keep_best_scores(player, game);
 }
 
 static void prefer_advised(Player *player, Game *game) {
@@ -301,7 +319,7 @@ int32_t player_pick(Player *player, Game *game) {
         strategy = apply_rules(player, game, strategy);
     }
     switch (strategy->kind) {
-    case CHOOSER_FIRST: return nth_running(player, 0);
+    case CHOOSER_FIRST: prefer_earliest(player, game); return nth_running(player, 0);
     case CHOOSER_ADVICE: prefer_advised(player, game); break;
     case CHOOSER_CURIOUS: prefer_untried(player, game); break;
     case CHOOSER_EXPLORER: prefer_new(player, game); break;

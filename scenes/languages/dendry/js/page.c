@@ -132,25 +132,101 @@ static JsNode *used_part(const DryGame *game, const GPtrArray *statements) {
     return list.first;
 }
 
-/* Whether the script that Dendry puts beside a game's page does so. The game's folder may be the
- * project or its `source`. Stored results keep no such script, so there it is taken to. */
-static bool usual_page_reaches_into_game(const Ast *ast) {
-    if (ast->sources->closed) return true;
+/* ---- the usual page ---- */
+
+/* The script that Dendry puts beside a game's page, to be freed; or NULL. The game's folder may be
+ * the project or its `source`. */
+static char *usual_script(const Ast *ast) {
     const Source *source = sources_at(ast->sources, ast->files[0]);
-    if (!g_str_has_suffix(source->path, source->name)) return false;
+    if (ast->sources->closed || !g_str_has_suffix(source->path, source->name)) return NULL;
     g_autofree char *folder = g_strndup(source->path, strlen(source->path) - strlen(source->name));
     for (int up = 0; up <= 1; up++) {
         g_autofree char *path = g_strconcat(folder, up ? "../" : "", "out/html/game.js", NULL);
         g_autofree char *script = NULL;
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
             g_file_get_contents(path, &script, NULL, NULL))
-            return reaches_into_game(script);
+            return g_utf8_make_valid(script, -1);
+    }
+    return NULL;
+}
+
+static bool is_qualities(const JsNode *node, GHashTable *aliases) {
+    if (node->kind == JS_NODE_CONDITION || node->kind == JS_NODE_BINARY)
+        return is_qualities(node->b, aliases) || is_qualities(node->c ? node->c : node->a, aliases);
+    return node->kind == JS_NODE_NAME ? g_hash_table_contains(aliases, node->text)
+                                      : !g_strcmp0(js_member_name(node), "qualities");
+}
+
+static bool note_alias(JsNode *node, void *aliases) {
+    if ((node->kind == JS_NODE_DECLARE || js_is(node, JS_NODE_ASSIGN, "=")) && node->b &&
+        node->a->kind == JS_NODE_NAME && is_qualities(node->b, aliases))
+        g_hash_table_add(aliases, (gpointer)node->a->text);
+    return true;
+}
+
+/* Whether the code writes a quality, starts a scene, or calls one of `writers`. A scene that a
+ * callback starts is taken to wait for one of the page's buttons. */
+static bool changes_game(const JsNode *node, GHashTable *aliases, GHashTable *writers,
+                         bool is_callback) {
+    if (node->kind == JS_NODE_CALL &&
+        ((!is_callback && !g_strcmp0(js_member_name(node->a), "goToScene")) ||
+         (js_global_named(node->a) && g_hash_table_contains(writers, js_global_named(node->a)))))
+        return true;
+    bool writes = node->kind == JS_NODE_ASSIGN || node->kind == JS_NODE_UPDATE ||
+                  js_is(node, JS_NODE_UNARY, "delete");
+    for (const JsNode *target = node->a; writes && target->kind == JS_NODE_MEMBER;
+         target = target->a)
+        if (is_qualities(target->a, aliases)) return true;
+    JS_EACH_CHILD(child, node) {
+        bool is_given =
+            node->kind == JS_NODE_CALL && child != node->a && child->kind == JS_NODE_FUNCTION;
+        if (changes_game(child, aliases, writers, is_callback || is_given)) return true;
     }
     return false;
 }
 
+/* The script is no part of the game, so its mistakes are not reported. */
+static const char *const *find_writers(Ast *ast, const char *script) {
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    JsNode *body =
+        js_parse(script, strlen(script), (Place){ast->files[0], 1, 1}, ast->arena, unheard);
+    if (!body) return NULL;
+    g_autoptr(GHashTable) aliases = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) writers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) statements = g_ptr_array_new();
+    g_hash_table_add(aliases, (gpointer) "Q");
+    js_walk(body, note_alias, aliases);
+    flatten(ast->arena, body, statements);
+    const char **names = arena_alloc(ast->arena, (statements->len + 1) * sizeof(char *));
+    for (int count = 0, known = -1; known != count;) {
+        known = count;
+        for (guint i = 0; i < statements->len; i++) {
+            const JsNode *statement = statements->pdata[i];
+            const char *name = defined_by(statement);
+            if (name && changes_game(statement->a->b, aliases, writers, false) &&
+                g_hash_table_add(writers, (gpointer)name))
+                names[count++] = name;
+        }
+    }
+    return names;
+}
+
+/* Whether the game's own HTML has an attribute such as onclick. */
+static bool has_handlers(const Ast *ast) {
+    g_autoptr(GRegex) handler =
+        g_regex_new("<[^<>]*\\son[a-z]+\\s*=", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    for (int i = 0; i < ast->file_count; i++)
+        if (g_regex_match(handler, sources_at(ast->sources, ast->files[i])->text, 0, NULL))
+            return true;
+    return false;
+}
+
 void js_read_page(Ast *ast, DryGame *game) {
-    ast->has_host |= usual_page_reaches_into_game(ast);
+    g_autofree char *usual = usual_script(ast);
+    if (usual) game->page_writers = find_writers(ast, usual);
+    /* Stored results keep no such script, so there it is taken to reach into the game. */
+    ast->has_host |=
+        ast->sources->closed || (usual && reaches_into_game(usual)) || has_handlers(ast);
     g_autoptr(GPtrArray) statements = g_ptr_array_new();
     JsNode *body = NULL;
     for (const YamlNode *entry = NULL; (entry = next_entry(ast->section, entry));) {

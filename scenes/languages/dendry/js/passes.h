@@ -21,7 +21,8 @@
 void js_simplify(Ast *ast, DryGame *game);
 
 /* The text of the JS_NODE_UNSUPPORTED that is left where a function is passed on or stored. Its
- * number is 1 if the function changes a quality or the engine. */
+ * number is 1 if the function changes a quality or the engine. If all that it changes is qualities
+ * whose names are written out, `flags` has those, one on a line. */
 #define JS_FUNCTION_AS_VALUE "a function that is used as a value"
 
 /* Keeps the exception in changing the last card played when there is none, which slicing would

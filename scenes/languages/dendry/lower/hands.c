@@ -1,9 +1,14 @@
 /* Lowers hands, their decks and their pinned cards. A hand is a flag for each card that it can
  * hold, so that every card is a response of its own. Only JavaScript can put a card in a hand
- * twice, and such a copy is kept by its scene's number in one of a few spare variables. */
+ * twice, and such a copy is kept by its scene's number in one of a few spare variables. A browser
+ * lists cards in the order in which they came, so for a chooser that takes the first, each card and
+ * copy also has the number of its arrival. */
 #include "scenes/languages/dendry/lower/lowering.h"
 
 enum { LIMIT_CARD_COPIES = 4 };
+
+/* The positions of cards and of pinned cards start here, after those of any number of decks. */
+static const double FIRST_CARD = 1e12, FIRST_PINNED_CARD = 2e12;
 
 static const char SHOWN_LABEL[] = "hand";
 
@@ -11,6 +16,7 @@ typedef struct {
     const DryScene *scene;
     const DryText *title; /* or NULL */
     Variable *is_held;
+    Variable *arrival; /* the earliest among its copies; NULL unless the order is kept */
     bool is_in_a_deck, may_be_copied;
 } HandCard;
 
@@ -19,12 +25,45 @@ struct DryHand {
     GPtrArray *cards;  /* of HandCard */
     GPtrArray *copies; /* of Variable: each a scene's index plus one, or 0 */
     Variable *size;    /* with the copies */
+    Variable *last_arrival, *copy_arrivals[LIMIT_CARD_COPIES]; /* NULL unless the order is kept */
 };
 
 static HandCard *find_card(const DryHand *hand, const DryScene *scene) {
     for (guint i = 0; i < hand->cards->len; i++)
         if (((HandCard *)hand->cards->pdata[i])->scene == scene) return hand->cards->pdata[i];
     return NULL;
+}
+
+static Variable *new_arrival(DryEngine *engine, const DryHand *hand) {
+    if (!engine->ast->takes_first) return NULL;
+    return dry_own_variable(engine, hand->scene->place, "arrival %d in the hand of %s",
+                            ++engine->serial, hand->scene->id);
+}
+
+static void copy_variable(Ast *ast, StmtList *block, const Variable *to, const Variable *from,
+                          Place place) {
+    tree_set(ast, block, to, tree_variable(ast, from, place), place);
+}
+
+static void note_arrival(DryEngine *engine, StmtList *block, const DryHand *hand,
+                         const Variable *arrival, Place place) {
+    if (!arrival) return;
+    dry_add(engine, block, hand->last_arrival, 1, place);
+    copy_variable(engine->ast, block, arrival, hand->last_arrival, place);
+}
+
+static Expr *card_position(Ast *ast, const Variable *arrival, Place place) {
+    if (!arrival) return NULL;
+    return tree_operate(ast, EXPR_ADD, tree_variable(ast, arrival, place),
+                        tree_number(ast, FIRST_CARD, place), place);
+}
+
+static Expr *entry_position(Ast *ast, const DrySelection *selection, guint i, double first) {
+    if (!ast->takes_first) return NULL;
+    Place place = ((const DryMenuEntry *)selection->entries->pdata[i])->option->place;
+    return tree_operate(ast, EXPR_ADD,
+                        selection->positions ? selection->positions[i] : tree_number(ast, i, place),
+                        tree_number(ast, first, place), place);
 }
 
 static HandCard *add_card(DryEngine *engine, DryHand *hand, const DryScene *scene,
@@ -35,6 +74,7 @@ static HandCard *add_card(DryEngine *engine, DryHand *hand, const DryScene *scen
     *card = (HandCard){scene, title,
                        .is_held = dry_own_variable(engine, scene->place, "%s in the hand of %s",
                                                    scene->id, hand->scene->id)};
+    card->arrival = new_arrival(engine, hand);
     g_ptr_array_add(hand->cards, card);
     return card;
 }
@@ -46,8 +86,10 @@ static DryHand *hand_of(DryEngine *engine, const DryScene *scene) {
     DrySceneFacts *facts = facts_of(engine, scene);
     if (facts->hand) return facts->hand;
     DryHand *hand = facts->hand = ARENA_NEW(engine->ast->arena, DryHand);
-    *hand = (DryHand){scene, dry_list(engine), dry_list(engine),
-                      dry_own_variable(engine, scene->place, "the cards held in %s", scene->id)};
+    *hand = (DryHand){
+        scene, dry_list(engine), dry_list(engine),
+        .size = dry_own_variable(engine, scene->place, "the cards held in %s", scene->id)};
+    hand->last_arrival = new_arrival(engine, hand);
     const GPtrArray *entries = dry_entries(engine, scene);
     for (guint i = 0; i < entries->len; i++) {
         const DryMenuEntry *deck = entries->pdata[i];
@@ -62,10 +104,12 @@ static DryHand *hand_of(DryEngine *engine, const DryScene *scene) {
         const DryScene *gift = facts->gifts->pdata[i];
         add_card(engine, hand, gift, gift->entry.title)->may_be_copied = true;
     }
-    for (int i = 0; facts->gifts->len && i < LIMIT_CARD_COPIES; i++)
+    for (int i = 0; facts->gifts->len && i < LIMIT_CARD_COPIES; i++) {
+        hand->copy_arrivals[i] = new_arrival(engine, hand);
         g_ptr_array_add(
             hand->copies,
             dry_own_variable(engine, scene->place, "copy %d in the hand of %s", i + 1, scene->id));
+    }
     return hand;
 }
 
@@ -81,6 +125,31 @@ static Expr *copy_is(DryEngine *engine, const Variable *copy, const DryScene *ca
                         card ? card->id : "");
 }
 
+/* Empties a spare variable. Whichever copy is clicked, the engine removes the earliest. So the card
+ * takes this copy's arrival, and then swaps it for any earlier one among its other copies. */
+static void remove_copy(DryEngine *engine, StmtList *block, const DryHand *hand,
+                        const HandCard *card, guint number, Place place) {
+    Ast *ast = engine->ast;
+    dry_set(engine, block, hand->copies->pdata[number], 0, place);
+    if (!card->arrival) return;
+    const Variable *spare = hand->copy_arrivals[number];
+    copy_variable(ast, block, card->arrival, spare, place);
+    for (guint i = 0; i < hand->copies->len; i++) {
+        const Variable *other = hand->copy_arrivals[i];
+        if (i == number) continue;
+        StmtList swap = {0};
+        copy_variable(ast, &swap, spare, other, place);
+        copy_variable(ast, &swap, other, card->arrival, place);
+        copy_variable(ast, &swap, card->arrival, spare, place);
+        Expr *is_earlier = tree_operate(ast, EXPR_LESS, tree_variable(ast, other, place),
+                                        tree_variable(ast, card->arrival, place), place);
+        dry_when(engine, block,
+                 dry_both(engine, copy_is(engine, hand->copies->pdata[i], card->scene, place),
+                          is_earlier),
+                 swap, place);
+    }
+}
+
 /* Changes the first spare variable that holds `old`, or else runs `otherwise`. NULL is no card. */
 static void replace_copy(DryEngine *engine, StmtList *block, const DryHand *hand,
                          const DryScene *old, const DryScene *new, StmtList otherwise,
@@ -88,7 +157,12 @@ static void replace_copy(DryEngine *engine, StmtList *block, const DryHand *hand
     for (guint i = hand->copies->len; i-- > 0;) {
         const Variable *copy = hand->copies->pdata[i];
         StmtList found = {0}, either = {0};
-        dry_set(engine, &found, copy, new ? new->index + 1 : 0, place);
+        if (new) {
+            dry_set(engine, &found, copy, new->index + 1, place);
+            note_arrival(engine, &found, hand, hand->copy_arrivals[i], place);
+        } else {
+            remove_copy(engine, &found, hand, find_card(hand, old), i, place);
+        }
         tree_if(engine->ast, &either, copy_is(engine, copy, old, place), found.first,
                 otherwise.first, place);
         otherwise = either;
@@ -108,6 +182,7 @@ void dry_hand_add(DryEngine *engine, StmtList *block, const DryScene *scene, con
     tree_fault(ast, &too_many, message, place);
     replace_copy(engine, &again, hand, NULL, gift, too_many, place);
     dry_set(engine, &first, card->is_held, 1, place);
+    note_arrival(engine, &first, hand, card->arrival, place);
     tree_if(ast, block, is_held(engine, card, place), again.first, first.first, place);
     dry_add(engine, block, hand->size, 1, place);
 }
@@ -179,6 +254,7 @@ static Stmt *lower_draw(DryEngine *engine, const DryHand *hand, const DryScene *
         dry_add(engine, &counted, pick, 1, place);
         dry_when(engine, &block, tests->pdata[i], counted, place);
         dry_set(engine, &taken, card->is_held, 1, place);
+        note_arrival(engine, &taken, hand, card->arrival, place);
         dry_add(engine, &taken, hand->size, 1, place);
         tree_mark(ast, &taken, "drawn", tree_plain(ast, card->scene->id, place));
         tree_jump(ast, &taken, NULL, SHOWN_LABEL, place);
@@ -197,8 +273,9 @@ static Stmt *lower_draw(DryEngine *engine, const DryHand *hand, const DryScene *
 
 /* The trial draw stops at the first card that it finds, and is not made for a full hand. */
 static void offer_deck(DryEngine *engine, StmtList *block, Stmt *choice, const DryHand *hand,
-                       const DryMenuEntry *entry, Expr *shown) {
+                       const DrySelection *selection, guint i) {
     Ast *ast = engine->ast;
+    const DryMenuEntry *entry = selection->entries->pdata[i];
     const DryScene *deck = entry->scene;
     Place place = entry->option->place;
     DryNumber most = hand->scene->max_cards;
@@ -207,7 +284,7 @@ static void offer_deck(DryEngine *engine, StmtList *block, Stmt *choice, const D
             ? tree_meaning(ast, dry_compare(engine, hand->size, EXPR_LESS, most.value, most.place),
                            "the hand has room")
             : NULL;
-    Expr *is_open = dry_both(engine, has_room, shown);
+    Expr *is_open = dry_both(engine, has_room, selection->shown[i]);
     const Variable *gives = dry_own_variable(engine, place, "a card to give in %s", deck->id);
     StmtList trial = {0};
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
@@ -216,9 +293,10 @@ static void offer_deck(DryEngine *engine, StmtList *block, Stmt *choice, const D
     dry_when(engine, block, is_open, trial, place);
     Expr *can_give =
         tree_meaning(ast, tree_variable(ast, gives, place), "%s has a card to give", deck->id);
-    dry_respond(engine, block, choice, dry_entry_title(entry), entry->id,
-                dry_both(engine, is_open, can_give), place)
-        ->body = lower_draw(engine, hand, deck);
+    Response *response = dry_respond(engine, block, choice, dry_entry_title(entry), entry->id,
+                                     dry_both(engine, is_open, can_give), place);
+    response->body = lower_draw(engine, hand, deck);
+    response->position = entry_position(ast, selection, i, 0);
 }
 
 static void play(DryEngine *engine, StmtList *block, const DryHand *hand, const DryScene *card,
@@ -242,6 +320,7 @@ static void offer_card(DryEngine *engine, StmtList *block, Stmt *choice, const D
     Response *response = dry_respond(engine, block, choice, card->title, card->scene->id,
                                      is_held(engine, card, place), place);
     response->body = body.first;
+    response->position = card_position(engine->ast, card->arrival, place);
     /* The author listed it nowhere, so it is no mistake if JavaScript never puts it there. */
     response->is_built_in = !card->is_in_a_deck;
 }
@@ -256,7 +335,7 @@ static void offer_copy(DryEngine *engine, Stmt *choice, const DryHand *hand, gui
         const HandCard *card = hand->cards->pdata[i];
         if (!card->may_be_copied) continue;
         StmtList played = {0};
-        dry_set(engine, &played, copy, 0, place);
+        remove_copy(engine, &played, hand, card, number, place);
         play(engine, &played, hand, card->scene, place);
         dry_when(engine, &body, copy_is(engine, copy, card->scene, place), played, place);
     }
@@ -265,6 +344,7 @@ static void offer_copy(DryEngine *engine, Stmt *choice, const DryHand *hand, gui
     Response *response = tree_option(ast, choice, label, guard);
     response->id = arena_printf(ast->arena, "copy-%u", number + 1);
     response->is_built_in = true;
+    response->position = card_position(ast, hand->copy_arrivals[number], place);
     response->body = body.first;
 }
 
@@ -289,8 +369,7 @@ void dry_lower_hand(DryEngine *engine, StmtList *block) {
     Stmt *choice = tree_choice(ast, &menu, scene->place);
     for (guint i = 0; i < selection.entries->len; i++)
         if (is_deck(selection.entries->pdata[i]))
-            offer_deck(engine, block, choice, hand, selection.entries->pdata[i],
-                       selection.shown[i]);
+            offer_deck(engine, block, choice, hand, &selection, i);
     for (guint i = 0; i < hand->cards->len; i++)
         offer_card(engine, block, choice, hand, hand->cards->pdata[i]);
     for (guint i = 0; i < hand->copies->len; i++) offer_copy(engine, choice, hand, i);
@@ -299,9 +378,10 @@ void dry_lower_hand(DryEngine *engine, StmtList *block) {
         if (!entry->scene || !entry->scene->is_pinned_card || is_deck(entry)) continue;
         StmtList body = {0};
         dry_move_to_scene(engine, &body, entry->scene, entry->option->place);
-        dry_respond(engine, block, choice, dry_entry_title(entry), entry->id, selection.shown[i],
-                    entry->option->place)
-            ->body = body.first;
+        Response *response = dry_respond(engine, block, choice, dry_entry_title(entry), entry->id,
+                                         selection.shown[i], entry->option->place);
+        response->body = body.first;
+        response->position = entry_position(ast, &selection, i, FIRST_PINNED_CARD);
     }
     tree_fault(ast, &stuck, "the player has no card to draw or play", scene->place);
     choice->otherwise = stuck.first;

@@ -136,6 +136,9 @@ typedef struct {
     Expr **shown;    /* it is in the menu, whether enabled or not */
     Expr **enabled;  /* it passes choose-if */
     Variable *count; /* of those shown, if that was asked for */
+    /* Less for one that a browser lists earlier, and below the square of one more than the number
+     * of entries. NULL unless max-choices can shuffle them and some chooser takes the first. */
+    Expr **positions;
 } DrySelection;
 
 DrySelection dry_select(DryEngine *engine, StmtList *block, const DryScene *scene, bool counts);

@@ -113,9 +113,10 @@ void dry_lower_menu(DryEngine *engine, StmtList *block) {
         if (entry->scene) dry_count_epilogue(engine->epilogues, block, scene, entry->scene, guard);
         StmtList body = {0};
         dry_move(engine, &body, entry->target, entry->option->place);
-        dry_respond(engine, block, choice, dry_entry_title(entry), entry->id, guard,
-                    entry->option->place)
-            ->body = body.first;
+        Response *response = dry_respond(engine, block, choice, dry_entry_title(entry), entry->id,
+                                         guard, entry->option->place);
+        response->body = body.first;
+        if (selection.positions) response->position = selection.positions[i];
     }
     if (!dry_menu_is_never_empty(engine, scene)) lower_continue(engine, &otherwise);
     choice->otherwise = otherwise.first;

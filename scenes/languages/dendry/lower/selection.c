@@ -80,8 +80,11 @@ static Expr *least_of(Ast *ast, Variable **keys, guint count, Place place) {
                      least_of(ast, keys + count / 2, count - count / 2, place), NULL);
 }
 
-/* Keeps the entry with the least key, and the first of those that tie, while there is room. */
-static void keep_least(Selector *s, StmtList *block, const GPtrArray *keys) {
+/* Keeps the entry with the least key, and the first of those that tie, while there is room. Each
+ * of `turns`, if there are any, gets the number of entries that were kept before its own. Gives the
+ * test that some entry was left out. */
+static Expr *keep_least(Selector *s, StmtList *block, const GPtrArray *keys,
+                        const GPtrArray *turns) {
     DryEngine *engine = s->engine;
     Ast *ast = engine->ast;
     Place place = s->scene->max_choices.place;
@@ -93,6 +96,9 @@ static void keep_least(Selector *s, StmtList *block, const GPtrArray *keys) {
     for (guint i = 0; i < keys->len; i++) {
         StmtList kept = {0};
         dry_set(engine, &kept, keys->pdata[i], KEY_KEPT, place);
+        if (turns->len)
+            tree_set(ast, &kept, turns->pdata[i], tree_variable(ast, s->selection.count, place),
+                     place);
         dry_add(engine, &kept, s->selection.count, 1, place);
         tree_jump(ast, &kept, NULL, label, place);
         Expr *is_least = tree_operate(ast, EXPR_EQUAL, tree_variable(ast, keys->pdata[i], place),
@@ -103,6 +109,28 @@ static void keep_least(Selector *s, StmtList *block, const GPtrArray *keys) {
     Expr *goes_on = dry_both(engine, dry_compare(engine, least, EXPR_LESS, KEY_ABSENT, place),
                              dry_compare(engine, s->selection.count, EXPR_LESS, s->most, place));
     dry_when(engine, block, tree_meaning(ast, goes_on, "max-choices leaves room"), round, place);
+    return dry_compare(engine, least, EXPR_LESS, KEY_ABSENT, place);
+}
+
+/* The engine sorts a level by its keys only if it must leave some entry out. Its last sort, by
+ * `order`, is stable, so entries of one order and one level then stand as they were drawn. */
+static void find_positions(Selector *s, StmtList *block, int level, const GPtrArray *turns,
+                           Expr *is_thinned) {
+    Ast *ast = s->engine->ast;
+    Place place = s->scene->max_choices.place;
+    guint count = s->selection.entries->len, first_alike = 0, member = 0;
+    StmtList usual = {0};
+    for (guint i = 0; i < count; i++) {
+        const DryMenuEntry *entry = entry_at(s, i), *first = entry_at(s, first_alike);
+        if (entry->level != first->level || entry->order != first->order) first_alike = i;
+        if (entry->level != level) continue;
+        const Variable *turn = turns->pdata[member++];
+        dry_set(s->engine, &usual, turn, i, place);
+        s->selection.positions[i] =
+            tree_operate(ast, EXPR_ADD, tree_variable(ast, turn, place),
+                         tree_number(ast, (double)first_alike * count, place), place);
+    }
+    dry_when(s->engine, block, dry_not(s->engine, is_thinned, place), usual, place);
 }
 
 static void thin_level(Selector *s, StmtList *block, int level) {
@@ -110,12 +138,16 @@ static void thin_level(Selector *s, StmtList *block, int level) {
     Ast *ast = engine->ast;
     Place place = s->scene->max_choices.place;
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GPtrArray) turns = g_ptr_array_new();
     for (guint i = 0; i < s->selection.entries->len; i++) {
         const DryMenuEntry *entry = entry_at(s, i);
         if (entry->level != level) continue;
         Variable *key =
             dry_own_variable(engine, place, "the key of entry %u in %s", i + 1, s->scene->id);
         g_ptr_array_add(keys, key);
+        if (s->selection.positions)
+            g_ptr_array_add(turns, dry_own_variable(engine, place, "the turn of entry %u in %s",
+                                                    i + 1, s->scene->id));
         Expr *draw = entry->frequency == 0
                          ? tree_number(ast, KEY_LAST, place)
                          : tree_operate(ast, EXPR_DIVIDE, dry_fraction(engine, place),
@@ -128,7 +160,8 @@ static void thin_level(Selector *s, StmtList *block, int level) {
                                      "it is among the %g that max-choices keeps", s->most);
         s->selection.shown[i] = dry_both(engine, s->selection.shown[i], is_kept);
     }
-    keep_least(s, block, keys);
+    Expr *is_thinned = keep_least(s, block, keys, turns);
+    if (s->selection.positions) find_positions(s, block, level, turns, is_thinned);
 }
 
 /* Adds what the level needs, and gives the test that the menu has enough entries with it. */
@@ -202,17 +235,19 @@ DrySelection dry_select(DryEngine *engine, StmtList *block, const DryScene *scen
     }
     double most = scene->max_choices.value;
     size_t size = (entries->len + 1) * sizeof(Expr *);
-    Selector s = {engine,
-                  scene,
-                  {entries, arena_alloc(ast->arena, size), arena_alloc(ast->arena, size), NULL},
-                  .fewest = MAX(scene->min_choices.value, 1),
-                  .most = most >= 1 && most < entries->len ? most : INFINITY};
+    Selector s = {
+        engine,
+        scene,
+        {entries, arena_alloc(ast->arena, size), arena_alloc(ast->arena, size), NULL, NULL},
+        .fewest = MAX(scene->min_choices.value, 1),
+        .most = most >= 1 && most < entries->len ? most : INFINITY};
     if (scene->options && most >= 1 && most < s.fewest)
         tree_fault(ast, block, "the engine crashes, since max-choices is less than min-choices",
                    scene->max_choices.place);
     if (counts || s.fewest > 1 || isfinite(s.most))
         s.selection.count = dry_own_variable(engine, scene->place, "the entries in %s", scene->id);
     if (!entries->len) return s.selection;
+    if (ast->takes_first && isfinite(s.most)) s.selection.positions = arena_alloc(ast->arena, size);
     facts->is_being_built = true;
     find_viewable(&s, block);
     settle_levels(&s, block);

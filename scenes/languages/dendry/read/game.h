@@ -137,6 +137,8 @@ typedef struct {
     DryScene *first, *root;
     DryQuality *qualities;            /* those that have files */
     DryLost *lost_values, *lost_keys; /* what a loop over Q cannot read, or cannot tell is there */
+    /* The functions of out/html/game.js that change the game. It ends with NULL, or is NULL. */
+    const char *const *page_writers;
     bool has_quality_signal;
     DryDisplay *displays;
     DryCode *page; /* the manifest's `javascript`, an action that runs before play; or NULL */

@@ -17,6 +17,7 @@ Cell *cell_new(JsCompiler *js, CellRole role, const char *name, const Kinds *all
     Cell *cell = ARENA_NEW(js->u->arena, Cell);
     *cell = (Cell){
         .role = role, .name = arena_strdup(js->u->arena, name), .place = js->at.place, .all = all};
+    js->cells++;
     js->has_grown = true;
     return cell;
 }

@@ -3,6 +3,11 @@
  * gives a constant, the result is a table, so a chain of such steps costs one choice in all. */
 #include "scenes/languages/dendry/js/compile/compiler.h"
 
+#include "model/limits.h"
+
+/* A choice with more arms than this is wide: enough of those can take all of a machine's memory. */
+enum { MOST_NARROW = 16 };
+
 /* More arms than this are left by jumps, since `else` would nest too deeply. */
 enum { MOST_NESTED = 4 };
 
@@ -88,6 +93,18 @@ static void finish_case(JsCompiler *js, Case *one, const Variable *result, bool 
         tree_set(js->ast, &one->block, result, result_expr(js, one, as_test), js->at.place);
 }
 
+static void count_arms(JsCompiler *js, int count) {
+    bool was_within = js->arms <= LIMIT_JS_ARMS;
+    js->arms += count;
+    if (!was_within || js->arms <= LIMIT_JS_ARMS) return;
+    diagnose_error(js->ast->diagnostics, js->at.place,
+                   "the game's JavaScript chooses among more than %d keys and values in all, "
+                   "and passes that limit here",
+                   LIMIT_JS_ARMS);
+    diagnose_hint(js->ast->diagnostics,
+                  "build fewer keys in play, or give this a stand-in in game.yaml");
+}
+
 static void emit_cases(JsCompiler *js, Choice *choice, const Variable *result, bool as_test) {
     Case *rest = choice->rest;
     g_autoptr(GPtrArray) tested = g_ptr_array_new();
@@ -98,6 +115,7 @@ static void emit_cases(JsCompiler *js, Choice *choice, const Variable *result, b
             (!result || (is_bare(one) && one->result.constant == rest->result.constant));
         if (one != rest && !is_alike) g_ptr_array_add(tested, one);
     }
+    count_arms(js, (int)tested->len);
     Place place = js->at.place;
     const char *done = tested->len > MOST_NESTED ? js_new_label(js) : NULL;
     finish_case(js, rest, result, as_test);
@@ -155,10 +173,27 @@ static const Table *as_table(JsCompiler *js, const Choice *choice) {
     return table;
 }
 
+/* False, with the path ended, if the game is too large for another wide choice. */
+static bool has_room(JsCompiler *js) {
+    if (js->arms > LIMIT_JS_ARMS || js_is_full(js) || (!js->is_settled && js->work > js->most_work))
+        js->at.is_dead = true;
+    return !js->at.is_dead;
+}
+
+/* What the live cases give that is no constant. It goes by halves, since a union for each case in
+ * turn would take quadratic room. */
+static const Kinds *kinds_of_cases(Universe *u, const Case *cases, int count) {
+    if (count == 1)
+        return cases->is_dead || cases->result.constant ? u->nothing : cases->result.kinds;
+    const Kinds *first = kinds_of_cases(u, cases, count / 2);
+    return kinds_union(u, first, kinds_of_cases(u, cases + count / 2, count - count / 2));
+}
+
 Term js_choose(JsCompiler *js, Term term, Arm arm, void *context) {
     if (js->at.is_dead) return js_term_undefined(js);
     if (term.constant || kinds_within(term.kinds, MAY_BE_VAGUE)) return arm(js, term, context);
     js->work += term.kinds->count;
+    if (term.kinds->count > MOST_NARROW && !has_room(js)) return js_term_undefined(js);
     g_autofree Case *cases = g_new0(Case, (gsize)term.kinds->count);
     Choice choice = {.term = term, .cases = cases};
     int temporary = js->at.temporaries++;
@@ -168,11 +203,12 @@ Term js_choose(JsCompiler *js, Term term, Arm arm, void *context) {
     bool all_are_constant = true;
     GPtrArray *constants = NULL; /* gathered, since a union for each would be quadratic */
     if (choice.count > MOST_NESTED) constants = g_ptr_array_new();
+    if (constants) kinds = kinds_of_cases(js->u, cases, choice.count);
     for (int i = 0; i < choice.count; i++) {
         if (cases[i].is_dead) continue;
         if (constants && cases[i].result.constant)
             g_ptr_array_add(constants, (gpointer)cases[i].result.constant);
-        else
+        else if (!constants)
             kinds = kinds_union(js->u, kinds, cases[i].result.kinds);
         all_are_constant &= cases[i].result.constant != NULL;
     }
@@ -189,6 +225,8 @@ Term js_choose(JsCompiler *js, Term term, Arm arm, void *context) {
 }
 
 Expr *js_look_up(JsCompiler *js, Term term) {
+    if (term.kinds->count > MOST_NARROW && js->arms > LIMIT_JS_ARMS && !has_room(js))
+        return js->blank;
     g_autofree Case *cases = g_new0(Case, (gsize)term.kinds->count);
     Choice choice = {.term = term, .cases = cases, .count = term.kinds->count};
     for (int i = 0; i < choice.count; i++)

@@ -3,6 +3,7 @@
 #include "scenes/languages/dendry/js/compile/compiler.h"
 
 #include "model/limits.h"
+#include "scenes/languages/dendry/js/nodes.h"
 
 /* A block that unrolls to more terms than this has the game compiled with shorter arrays.
  * Its keys can still hold the number of any month. */
@@ -37,6 +38,10 @@ Position js_begin_run(JsCompiler *js, const DryCode *code, StmtList *block, Plac
 void js_end_run(JsCompiler *js, Position outer) {
     join_rewind(js, &js->at.start);
     js->at = outer;
+}
+
+bool js_is_full(const JsCompiler *js) {
+    return !js->is_settled && (js->cells > LIMIT_JS_CELLS || js->u->members > LIMIT_JS_SET_MEMBERS);
 }
 
 /* It stops once it is past `most_work`, since the whole analysis is then given up. */
@@ -78,7 +83,8 @@ static bool settle(JsCompiler *js) {
             if (js->work > most) largest = code->place;
             most = MAX(most, js->work);
             js->all_work += js->work;
-            if (js->all_work - before > MOST_ROUND_STEPS || js->all_work > MOST_ANALYSIS_STEPS) {
+            if (js->all_work - before > MOST_ROUND_STEPS || js->all_work > MOST_ANALYSIS_STEPS ||
+                js_is_full(js)) {
                 if (is_crowded) refuse_size(js, largest);
                 return false;
             }
@@ -216,9 +222,29 @@ void js_action(JsCompiler *js, StmtList *block, const DryCode *code) {
     }
 }
 
+static bool reads_a_quality(const JsNode *node) {
+    JS_EACH_CHILD(child, node) if (reads_a_quality(child)) return true;
+    return node->kind == JS_NODE_QUALITY || js_is(node, JS_NODE_NAME, "Q");
+}
+
+/* A test is compiled for the keys and strings that the game's own code makes, and the page can make
+ * others. So a proof is shown a variable with which the page could give either answer. */
+static Expr *open_to_the_page(JsCompiler *js, const DryCode *code, Expr *test) {
+    Variable *answer = ast_variable(js->ast, "(a quality from the page)", code->place);
+    answer->host_sets = true;
+    Expr *is_given =
+        js_emit_logic(js, EXPR_GREATER, js_emit_read(js, answer), js_emit_number(js, 0));
+    Expr *holds = js_emit_logic(js, EXPR_GREATER, js_emit_read(js, answer), js_emit_number(js, 1));
+    return tree_meaning(js->ast, js_emit_either(js, is_given, holds, test), "%s", code->source);
+}
+
 Expr *js_condition(JsCompiler *js, StmtList *block, const DryCode *code, bool if_it_throws) {
     Position outer = js_begin_run(js, code, block, code->place);
-    Expr *test = js_term_bit(js, js_run(js, code, true, false, js_term_boolean(js, if_it_throws)));
+    Term truth = js_run(js, code, true, false, js_term_boolean(js, if_it_throws));
+    Expr *test = js_term_bit(js, truth);
+    if (js->ast->is_proving && js->ast->has_host && (truth.constant || !code->is_logic) &&
+        code->body && reads_a_quality(code->body))
+        test = open_to_the_page(js, code, test);
     js_end_run(js, outer);
     return test;
 }
@@ -227,7 +253,8 @@ Expr *js_value(JsCompiler *js, StmtList *block, const DryCode *code) {
     if (!code->body || !code->body->list) return NULL;
     StmtList own = {0};
     Position outer = js_begin_run(js, code, &own, code->place);
-    js->at.is_optional = true;
+    /* Text can do without a value that cannot be compiled, and a limit on visits cannot. */
+    js->at.is_optional = !code->scene || code != code->scene->max_visits_var;
     Expr *value = js_term_expr(js, js_run(js, code, false, true, js_term_undefined(js)));
     js->at.block = block;
     if (js->at.was_refused)

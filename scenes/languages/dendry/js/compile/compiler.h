@@ -172,6 +172,7 @@ struct JsCompiler {
     int64_t stamps, joins, work;
     int64_t most_work; /* of one run, after which no path goes on */
     int64_t all_work;  /* of the analysis so far */
+    int cells, arms;   /* that have been made, and that have been emitted */
     Expr *blank;       /* stands for every expression while it is silent */
 };
 
@@ -184,6 +185,8 @@ typedef struct {
 /* compile.c: starts a run, which knows of each cell only what it can ever hold. Runs can nest. */
 Position js_begin_run(JsCompiler *js, const DryCode *code, StmtList *block, Place place);
 void js_end_run(JsCompiler *js, Position outer);
+/* Whether the analysis holds so much that it will be given up. */
+bool js_is_full(const JsCompiler *js);
 
 /* emit.c: the shared tree's constructors, which do nothing while the compiler is silent. */
 Expr *js_emit_number(JsCompiler *js, double number);

@@ -274,8 +274,9 @@ static Term evaluate_at(JsCompiler *js, const JsNode *node, bool wants_truth) {
     if (js->at.is_dead) return js_term_undefined(js);
     Place outer = js->at.place;
     if (!js->at.is_built_in) js->at.place = node->place;
-    Term term = ++js->work > js->most_work ? js_reject(js, "code that unrolls to so many steps")
-                                           : evaluate(js, node, wants_truth);
+    Term term = ++js->work > js->most_work || js_is_full(js)
+                    ? js_reject(js, "code that unrolls to so many steps")
+                    : evaluate(js, node, wants_truth);
     if (wants_truth) term = js_term_truth(js, term);
     term = js->at.is_dead ? js_term_undefined(js) : with_source(js, term, node);
     js->at.place = outer;

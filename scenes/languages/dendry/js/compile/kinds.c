@@ -184,6 +184,7 @@ const Kinds *kinds_of(Universe *u, GPtrArray *atoms) {
             kinds->greatest = MAX(kinds->greatest, atom->number);
         }
         g_hash_table_add(u->sets, kinds);
+        u->members += like.count;
     }
     g_ptr_array_unref(atoms);
     return kinds;

@@ -79,6 +79,7 @@ typedef struct {
     GHashTable *parts, *joins,
         *spellings; /* what kinds_only, kinds_joined and atom_as_string gave */
     int next_id;
+    int64_t members; /* of all the sets */
     const Atom *undefined, *null, *no, *yes, *any_number, *any_string;
     const Kinds *nothing, *booleans;
 } Universe;

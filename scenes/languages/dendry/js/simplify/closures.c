@@ -8,6 +8,8 @@
 
 const char SIMPLIFY_STORES[] = "stores", SIMPLIFY_STEP[] = "step";
 
+static const char FROM_TWO_RUNS[] = "a stored function that keeps one variable from two runs";
+
 struct Holder {
     const char *id;
     GPtrArray *names; /* of the variables, or NULL for any that is not yet marked */
@@ -16,6 +18,7 @@ struct Holder {
     GPtrArray *callees;
     JsNode *function;
     Simplifier *s;
+    bool is_stored; /* the statement that fills its copies has been written */
 };
 
 /* ---- which variables a function captures ---- */
@@ -100,21 +103,31 @@ static const Holder *callee_with(const Holder *holder, guint index, const char *
 
 /* ---- storing and calling ---- */
 
-static bool mentions(const JsNode *node, const char *name) {
-    JS_EACH_CHILD(child, node) if (mentions(child, name)) return true;
-    return js_is(node, JS_NODE_NAME, name);
+/* Whether the code uses the variable as its own block has it: itself, or through local functions
+ * that have no copy of it. `followed` holds the sources of the functions that have been tried. */
+static bool uses_own(Simplifier *s, const JsNode *node, const char *name, GHashTable *followed) {
+    JS_EACH_CHILD(child, node) if (uses_own(s, child, name, followed)) return true;
+    if (js_is(node, JS_NODE_NAME, name)) return true;
+    if (node->kind != JS_NODE_NAME && node->kind != JS_NODE_MEMBER) return false;
+    const JsNode *called = simplify_function_of(s, node);
+    if (!called || !strchr(simplify_path(s, node), '#')) return false;
+    const Holder *holder =
+        local_has(node, LOCAL_IS_FIXED) ? g_hash_table_lookup(s->holders, node->text) : NULL;
+    if (holder && holder->names && captures(holder, name)) return false;
+    return g_hash_table_add(followed, (char *)called->source) &&
+           uses_own(s, called, name, followed);
 }
 
 /* The copy that a new function takes a variable from, with NULL for the block's own. It has room
  * for only one. */
 static const char *source_of(Simplifier *s, JsList *out, const Holder *to, const JsNode *name) {
     const Holder *source = NULL;
+    g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < to->callees->len; i++) {
         const Holder *callee = callee_with(to, i, name->text);
         if (!callee || callee == source) continue;
-        if (source || mentions(to->function, name->text))
-            simplify_refuse(s, out, "a stored function that keeps one variable from two runs", name,
-                            true);
+        if (source || uses_own(s, to->function, name->text, followed))
+            simplify_refuse(s, out, FROM_TWO_RUNS, name, true);
         source = callee;
     }
     return source ? source->id : NULL;
@@ -135,13 +148,31 @@ static void fill(Simplifier *s, JsList *out, const Holder *to, const Holder *fro
 void simplify_store(Simplifier *s, JsList *out, const JsNode *target, const JsNode *value) {
     const Holder *from = simplify_function_of(s, value) ? simplify_holder(s, value) : NULL;
     const Holder *to = simplify_holder(s, target);
-    if (to && to->names && to != from) fill(s, out, to, from, target);
+    if (!to || !to->names || to == from) return;
+    fill(s, out, to, from, target);
+    ((Holder *)to)->is_stored = true;
+}
+
+/* Whether a function that calls this local was stored above its declaration, and so took the
+ * block's own variables for the local's. */
+static bool is_called_from_above(const Simplifier *s, const char *local) {
+    GHashTableIter holders;
+    g_hash_table_iter_init(&holders, s->holders);
+    for (gpointer value; g_hash_table_iter_next(&holders, NULL, &value);) {
+        const Holder *holder = value;
+        if (holder->is_stored &&
+            g_ptr_array_find_with_equal_func(holder->callees, local, g_str_equal, NULL))
+            return true;
+    }
+    return false;
 }
 
 void simplify_pass_on(Simplifier *s, JsList *out, const JsNode *name, const JsNode *value) {
     const Holder *from = simplify_function_of(s, value) ? simplify_holder(s, value) : NULL;
     const Holder *to = from ? from : s->caller;
     if (from && from->names) {
+        if (from->names->len && is_called_from_above(s, name->text))
+            simplify_refuse(s, out, FROM_TWO_RUNS, name, true);
         Holder *copy = new_holder(s, from->names);
         copy->callees = from->callees;
         copy->function = from->function;

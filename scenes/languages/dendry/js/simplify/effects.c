@@ -61,3 +61,19 @@ bool simplify_has_effects(Simplifier *s, const JsNode *node) {
     JS_EACH_CHILD(child, node) if (simplify_has_effects(s, child)) return true;
     return false;
 }
+
+bool simplify_list_effects(Simplifier *s, const JsNode *node, GString *qualities) {
+    const JsNode *target = written_by(node);
+    for (; target && target->kind == JS_NODE_MEMBER; target = target->a) {
+        const char *owner = simplify_path(s, target->a), *name = js_member_name(target);
+        bool is_of_q = !g_strcmp0(owner, "Q");
+        if (is_of_q && name) {
+            g_string_append_printf(qualities, "%s%s", qualities->len ? "\n" : "", name);
+            break;
+        }
+        if (is_of_q || !g_strcmp0(owner, "this")) return false;
+    }
+    if (node->kind == JS_NODE_CALL && simplify_may_be_function(s, node->a)) return false;
+    JS_EACH_CHILD(child, node) if (!simplify_list_effects(s, child, qualities)) return false;
+    return true;
+}

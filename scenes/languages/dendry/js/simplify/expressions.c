@@ -136,6 +136,9 @@ static JsNode *function_as_value(Simplifier *s, const JsNode *node) {
     JsNode *value = simplify_unsupported(s, JS_FUNCTION_AS_VALUE, node);
     const JsNode *function = simplify_function_of(s, node);
     value->number = function && simplify_has_effects(s, function);
+    g_autoptr(GString) qualities = g_string_new(NULL);
+    if (value->number != 0 && simplify_list_effects(s, function, qualities))
+        value->flags = arena_strdup(s->arena, qualities->str);
     return value;
 }
 

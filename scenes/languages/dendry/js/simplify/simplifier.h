@@ -108,6 +108,8 @@ bool simplify_call_changes(const JsNode *call);
 bool simplify_disturbs(JsNode *statements, JsNode *value);
 /* Whether a tree, as written, changes a quality or the engine, or calls a function that might. */
 bool simplify_has_effects(Simplifier *s, const JsNode *node);
+/* Adds the qualities that it changes, one on a line. False if it may change more than those. */
+bool simplify_list_effects(Simplifier *s, const JsNode *node, GString *qualities);
 
 /* statements.c */
 

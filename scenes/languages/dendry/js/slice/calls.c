@@ -139,12 +139,38 @@ static Possible call_method(Slicer *s, const Call *call) {
     return value;
 }
 
-/* Whether it sets a timer for a function that changes a quality or the engine. */
-static bool changes_play_later(const JsNode *call) {
+static bool is_writer(const JsNode *node) {
+    return js_is(node, JS_NODE_UNSUPPORTED, JS_FUNCTION_AS_VALUE) && node->number != 0;
+}
+
+/* Whether the browser runs the call's functions with no move of the player's. */
+static bool runs_unprompted(const JsNode *call) {
+    const char *name = js_global_named(call->a), *method = js_member_name(call->a);
+    if (name && IS_AMONG(name, "setTimeout", "setInterval", "requestAnimationFrame",
+                         "requestIdleCallback", "queueMicrotask", "$", "jQuery"))
+        return true;
+    if (method && IS_AMONG(method, "then", "finally", "ready")) return true;
+    return call->list->kind == JS_NODE_STRING &&
+           IS_AMONG(call->list->text, "load", "DOMContentLoaded", "animationend", "transitionend");
+}
+
+/* Notes what the call has the page or the browser change, now or later. A quality that it writes is
+ * the browser's, and any other change is refused. */
+static void note_unseen_changes(Slicer *s, const JsNode *call) {
     const char *name = js_global_named(call->a);
-    return name && call->list &&
-           IS_AMONG(name, "setTimeout", "setInterval", "requestAnimationFrame") &&
-           js_is(call->list, JS_NODE_UNSUPPORTED, JS_FUNCTION_AS_VALUE) && call->list->number != 0;
+    bool is_root = name && s->game->page_writers && g_strv_contains(s->game->page_writers, name) &&
+                   slicer_global_kind(s, name) == GLOBAL_FOREIGN;
+    for (const JsNode *item = call->list; item; item = item->next) {
+        if (!is_writer(item) || !runs_unprompted(call)) continue;
+        is_root |= !item->flags;
+        g_auto(GStrv) qualities = g_strsplit(item->flags ? item->flags : "", "\n", -1);
+        for (char **quality = qualities; *quality; quality++)
+            slicer_write(s, s->qualities, strings_of(s->sets, *quality),
+                         slicer_foreign(s, call->a));
+    }
+    if (!is_root || !s->user) return;
+    s->user->is_root = true;
+    s->user->foreign = call->a;
 }
 
 Possible slicer_call(Slicer *s, const JsNode *node) {
@@ -170,10 +196,7 @@ Possible slicer_call(Slicer *s, const JsNode *node) {
     if (!g_strcmp0(call.method, "toFixed") &&
         (subject->kind == JS_NODE_NAME || subject->kind == JS_NODE_MEMBER))
         slicer_throws(s, NULL, subject);
-    if (changes_play_later(node) && s->user) {
-        s->user->is_root = true;
-        s->user->foreign = callee;
-    }
+    note_unseen_changes(s, node);
     if (call.method) return call_method(s, &call);
     /* A function of the game's own that is still here could not be inlined. */
     if (kind != GLOBAL_FOREIGN && !(call.owner.flags & MAY_BE_FOREIGN)) make_root(s, &call);

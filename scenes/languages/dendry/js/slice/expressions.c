@@ -71,6 +71,12 @@ void slicer_assume(Slicer *s, const JsNode *condition) {
     }
 }
 
+Set slicer_patterns_required(Slicer *s, const JsNode *condition, const char *variable) {
+    if (!js_is(condition, JS_NODE_BINARY, "&&")) return patterns_tested(s, condition, &variable);
+    Set first = slicer_patterns_required(s, condition->a, variable);
+    return first ? first : slicer_patterns_required(s, condition->b, variable);
+}
+
 static Possible narrowed(Slicer *s, const JsNode *variable, Possible value) {
     if (!s->premises || value.strings != strings_of(s->sets, ANY_TEXT)) return value;
     for (const Link *link = s->premises; link; link = link->next) {
@@ -294,6 +300,10 @@ Possible slicer_evaluate(Slicer *s, const JsNode *node) {
         slicer_foreign(s, node);
         for (const JsNode *item = node->list; item; item = item->next) slicer_evaluate(s, item);
         return slicer_foreign(s, node);
-    default: return slicer_foreign(s, node);
+    default:
+        /* The page can run such a function whenever it likes, as at a click. */
+        s->ast->has_host |=
+            js_is(node, JS_NODE_UNSUPPORTED, JS_FUNCTION_AS_VALUE) && node->number != 0;
+        return slicer_foreign(s, node);
     }
 }

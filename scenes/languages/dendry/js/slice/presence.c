@@ -11,14 +11,22 @@ static bool tests_value(const JsNode *test, const char *key) {
            js_is(test->a->a, JS_NODE_NAME, "Q") && js_is(test->a->b, JS_NODE_NAME, key);
 }
 
+static const char *key_of(const JsNode *loop) {
+    return (loop->a->kind == JS_NODE_DECLARE ? loop->a->a : loop->a)->text;
+}
+
 /* A method such as `filter` also counts its rounds, in statements that quote the call. */
+static bool only_prepares(const JsNode *statement, const JsNode *loop) {
+    return statement->kind == JS_NODE_DECLARE ||
+           (statement->kind == JS_NODE_EXPRESSION && statement->a->kind == JS_NODE_UPDATE &&
+            statement->source == loop->source);
+}
+
 static bool needs_a_value(const JsNode *loop) {
-    const char *key = (loop->a->kind == JS_NODE_DECLARE ? loop->a->a : loop->a)->text;
+    const char *key = key_of(loop);
     for (const JsNode *node = loop->d->list; node; node = node->next) {
-        bool is_count = node->kind == JS_NODE_EXPRESSION && node->a->kind == JS_NODE_UPDATE &&
-                        node->source == loop->source;
         bool is_tested = node->kind == JS_NODE_IF && !node->c && tests_value(node->a, key);
-        if (!is_count && !is_tested && node->kind != JS_NODE_DECLARE) return false;
+        if (!is_tested && !only_prepares(node, loop)) return false;
     }
     return true;
 }
@@ -74,7 +82,40 @@ void slicer_note_key(Slicer *s, const JsNode *target) {
     s->user = user;
 }
 
+void slicer_note_walk(Slicer *s, const JsNode *loop, Set names) {
+    Set tested = 0;
+    bool is_choosy = key_of(loop) && loop->d->kind == JS_NODE_BLOCK;
+    for (const JsNode *node = loop->d->list; node && is_choosy; node = node->next) {
+        Set patterns = node->kind == JS_NODE_IF && !node->c
+                           ? slicer_patterns_required(s, node->a, key_of(loop))
+                           : 0;
+        tested = strings_union(s->sets, tested, patterns);
+        is_choosy = patterns || only_prepares(node, loop);
+    }
+    Walk *walk = ARENA_NEW(s->arena, Walk);
+    *walk = (Walk){loop, s->statement->vertex, is_choosy ? tested : names};
+    s->walks = slicer_link(s, walk, s->walks);
+}
+
+/* The compiler tries a loop on each name that is lost, which it cannot do for a pattern. */
+static void refuse_walks_that_meet(Slicer *s, const char *pattern) {
+    for (const Link *link = s->walks; link; link = link->next) {
+        Walk *walk = link->item;
+        for (int i = 0; i < sets_size(s->sets, walk->names) && walk->vertex->marks & MARK_KEPT;
+             i++) {
+            if (!patterns_overlap(pattern, strings_member(s->sets, walk->names, i))) continue;
+            g_autofree char *what =
+                g_strdup_printf("a loop over Q that meets the left-out quality \"%s\"", pattern);
+            js_refuse(s->ast, walk->node, g_strdelimit(what, ANY_TEXT ANY_NUMBER, '*'));
+            walk->names = 0;
+        }
+    }
+}
+
 static void add_loss(Slicer *s, DryLost **list, const char *pattern) {
+    /* Where loops see bare keys, a lost value leaves its key, and the compiler meets that. */
+    if (pattern_has_wildcard(pattern) && (list == &s->game->lost_keys || !s->sees_bare_keys))
+        refuse_walks_that_meet(s, pattern);
     DryLost *lost = ARENA_NEW(s->ast->arena, DryLost);
     *lost = (DryLost){arena_strdup(s->ast->arena, pattern), !pattern_has_wildcard(pattern), *list};
     *list = lost;

@@ -91,6 +91,13 @@ typedef struct {
     Set key_names;
 } Statement;
 
+/* A loop over the qualities' names. */
+typedef struct {
+    const JsNode *node;
+    const Vertex *vertex;
+    Set names; /* those for which a round may do anything */
+} Walk;
+
 typedef struct {
     Ast *ast;
     DryGame *game;
@@ -111,6 +118,7 @@ typedef struct {
     bool is_recording;
     bool sees_bare_keys; /* a loop can tell that a quality is there, whatever it holds */
     Link *keyed;         /* of Statement: those with a `key` */
+    Link *walks;         /* of Walk */
     GPtrArray *vertices;
     GHashTable *statements; /* a statement or a JS_NODE_PROPERTY -> Statement */
     GHashTable *results;    /* a condition or an insert -> a Vertex that needs its value */
@@ -176,6 +184,8 @@ Possible slicer_call(Slicer *s, const JsNode *node);
 Possible slicer_engine_part(Slicer *s);
 /* Adds a condition that is known to hold. The caller restores `premises`. */
 void slicer_assume(Slicer *s, const JsNode *condition);
+/* The patterns that a variable must fit for the condition to hold, or 0 if it asks for none. */
+Set slicer_patterns_required(Slicer *s, const JsNode *condition, const char *variable);
 
 /* ---- statements.c ---- */
 
@@ -194,8 +204,11 @@ void slicer_run(Slicer *s);
 bool slicer_sees_bare_keys(const DryGame *game);
 /* Notes that the statement writes or deletes this member. */
 void slicer_note_key(Slicer *s, const JsNode *target);
+/* Notes that the statement is a loop over these names of qualities. */
+void slicer_note_walk(Slicer *s, const JsNode *loop, Set names);
 
-/* Tells the game what its loops over the qualities would miss, once the marking is done. */
+/* Tells the game what its loops over the qualities would miss, once the marking is done. It refuses
+ * a loop that may miss a quality whose name is known only in play. */
 void slicer_note_losses(Slicer *s);
 
 /* ---- sweep.c ---- */

@@ -91,9 +91,10 @@ static void run_loop(Slicer *s, const JsNode *node, Vertex *control) {
     Vertex *loop = begin(s, node, control);
     if (node->kind != JS_NODE_FOR) {
         Possible all = slicer_evaluate_owner(s, node->b);
-        slicer_assign(s, node->a,
-                      node->kind == JS_NODE_FOR_IN ? slicer_read_keys(s, all)
-                                                   : slicer_read_elements(s, all));
+        Possible member =
+            node->kind == JS_NODE_FOR_IN ? slicer_read_keys(s, all) : slicer_read_elements(s, all);
+        slicer_assign(s, node->a, member);
+        if (loop && member.flags & MAY_BE_LISTED) slicer_note_walk(s, node, member.strings);
     } else {
         if (node->b) slicer_evaluate(s, node->b);
         s->doubt++;
