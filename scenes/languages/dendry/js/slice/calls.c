@@ -139,7 +139,7 @@ static Possible call_method(Slicer *s, const Call *call) {
     return value;
 }
 
-static bool is_writer(const JsNode *node) {
+bool slicer_is_writer(const JsNode *node) {
     return js_is(node, JS_NODE_UNSUPPORTED, JS_FUNCTION_AS_VALUE) && node->number != 0;
 }
 
@@ -161,7 +161,7 @@ static void note_unseen_changes(Slicer *s, const JsNode *call) {
     bool is_root = name && s->game->page_writers && g_strv_contains(s->game->page_writers, name) &&
                    slicer_global_kind(s, name) == GLOBAL_FOREIGN;
     for (const JsNode *item = call->list; item; item = item->next) {
-        if (!is_writer(item) || !runs_unprompted(call)) continue;
+        if (!slicer_is_writer(item) || !runs_unprompted(call)) continue;
         is_root |= !item->flags;
         g_auto(GStrv) qualities = g_strsplit(item->flags ? item->flags : "", "\n", -1);
         for (char **quality = qualities; *quality; quality++)

@@ -301,9 +301,8 @@ Possible slicer_evaluate(Slicer *s, const JsNode *node) {
         for (const JsNode *item = node->list; item; item = item->next) slicer_evaluate(s, item);
         return slicer_foreign(s, node);
     default:
-        /* The page can run such a function whenever it likes, as at a click. */
-        s->ast->has_host |=
-            js_is(node, JS_NODE_UNSUPPORTED, JS_FUNCTION_AS_VALUE) && node->number != 0;
+        if (s->is_recording && slicer_is_writer(node))
+            s->writers = slicer_link(s, (void *)node, s->writers);
         return slicer_foreign(s, node);
     }
 }

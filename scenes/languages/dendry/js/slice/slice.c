@@ -209,6 +209,23 @@ static void keep_for_text(Slicer *s, const GPtrArray *shown) {
     }
 }
 
+/* The page can run a function that it is given whenever it likes, as at a click. That makes it the
+ * game's host, unless play reads nothing that the function writes. */
+static void note_host(Slicer *s) {
+    for (const Link *link = s->writers; link; link = link->next) {
+        const char *names = ((const JsNode *)link->item)->flags;
+        s->ast->has_host |= !names;
+        g_auto(GStrv) qualities = g_strsplit(names ? names : "", "\n", -1);
+        for (char **name = qualities; *name; name++) {
+            const Cell *cell = slicer_cell(s, QUALITIES, *name);
+            int marks = cell->vertex->marks;
+            for (const Link *other = cell->overlapping; other; other = other->next)
+                marks |= ((const Cell *)other->item)->vertex->marks;
+            s->ast->has_host |= (marks & MARK_KEPT) != 0;
+        }
+    }
+}
+
 /* ---- refusing ---- */
 
 static void hint_stand_in(Ast *ast, const JsNode *node) {
@@ -308,6 +325,7 @@ void js_slice(Ast *ast, DryGame *game) {
     }
     keep_for_play(&s);
     if (!refuse_all(&s)) {
+        note_host(&s);
         keep_for_text(&s, shown);
         slicer_note_losses(&s);
         slicer_sweep(&s);

@@ -119,6 +119,7 @@ typedef struct {
     bool sees_bare_keys; /* a loop can tell that a quality is there, whatever it holds */
     Link *keyed;         /* of Statement: those with a `key` */
     Link *walks;         /* of Walk */
+    Link *writers;       /* of JsNode: the functions that are used as values, and change the game */
     GPtrArray *vertices;
     GHashTable *statements; /* a statement or a JS_NODE_PROPERTY -> Statement */
     GHashTable *results;    /* a condition or an insert -> a Vertex that needs its value */
@@ -181,6 +182,8 @@ void slicer_assign(Slicer *s, const JsNode *target, Possible value);
 /* Evaluates something that a member is taken of, which throws if it is unset. */
 Possible slicer_evaluate_owner(Slicer *s, const JsNode *node);
 Possible slicer_call(Slicer *s, const JsNode *node);
+/* Whether it is a function that is used as a value, and changes a quality or the engine. */
+bool slicer_is_writer(const JsNode *node);
 Possible slicer_engine_part(Slicer *s);
 /* Adds a condition that is known to hold. The caller restores `premises`. */
 void slicer_assume(Slicer *s, const JsNode *condition);
