@@ -25,7 +25,7 @@ static void reworded_and_moved_lines_are_matched(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "old/story.yarn", OLD);
     scratch_write(scratch, "new/story.yarn", NEW);
-    g_autoptr(Ran) ran = sagasim(scratch, "compare old new -n 4000 --json --set yarn.version=3");
+    g_autoptr(Ran) ran = sagasim(scratch, "compare old new -n 4000 --json");
     assert_status(ran, 1);
     assert_answer(ran, "changes[measure=passage_read].scene = \"Shore\"");
     assert_answer(ran, "changes[measure=passage_read].old ~ 0.25 +- 0.03");

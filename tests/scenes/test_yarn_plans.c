@@ -95,7 +95,7 @@ static void read_steps(Plan *plan, const char *text) {
 
 static char *manifest_of(const Plan *plan) {
     GString *manifest = g_string_new(HOST);
-    g_string_append_printf(manifest, "yarn: {version: 3, saliency: %s}\ncalendar: {turns: %u}\n",
+    g_string_append_printf(manifest, "yarn: {saliency: %s}\ncalendar: {turns: %u}\n",
                            plan->saliency ? plan->saliency : "best_least_recently_viewed",
                            plan->nodes->len);
     if (plan->hook->len) g_string_append(manifest, "hooks: {season: code_Game}\n");

@@ -77,7 +77,7 @@ static char *read_file(const char *project_file, const char *script) {
 /* The body starts on line 3. */
 static char *read_body(const char *body) {
     g_autofree char *script = g_strconcat("title: Start\n---\n", body, "\n===\n", NULL);
-    return read_file("{\"projectFileVersion\": 3}", script);
+    return read_file(NULL, script);
 }
 
 static void sound_bodies_have_their_shape(void **state G_GNUC_UNUSED) {

@@ -14,7 +14,7 @@ static Ran *played(Scratch *scratch, const char *version) {
 typedef struct {
     const char *script;
     const char *older, *older_claim, *newer, *newer_claim;
-    const char *doubt; /* the refusal when nothing shows the version; NULL if the newer is played */
+    const char *doubt; /* the warning when the evidence allows both, or NULL */
 } Difference;
 
 #define MEAN "tracked[n].end.mean"
@@ -44,7 +44,7 @@ static const Difference DIFFERENCES[] = {
     {START("-> a\n  <<set $n += 1>>\n\n-> b\n  <<set $n += 1>>"), "2.2", MEAN " = 1", "2.3",
      MEAN " = 2", "before Yarn Spinner 2.3, the blank lines and indentation here"},
     {START("  -> a\n    <<set $n += 1>>\n-> b\n    <<set $n += 1>>"), "2.2", MEAN " = 2", "2.3",
-     MEAN " = 1", "g/a.yarn:6:4: error: before Yarn Spinner 2.3"},
+     MEAN " = 1", "g/a.yarn:6:4: warning: before Yarn Spinner 2.3"},
     {START("-> a\n-> b\n\n  <<set $n = 1>>"), "2.2", MEAN " ~ 1/2 +- 0.04", "2.3", MEAN " = 1",
      "before Yarn Spinner 2.3"},
     {START("<<jump B>>") NODE("B", ""), "2.4.1", "no outcomes[kind=fault]", "2.4.2",
@@ -57,17 +57,22 @@ static const Difference DIFFERENCES[] = {
 };
 
 static void each_version_plays_by_its_own_rules(void **state G_GNUC_UNUSED) {
-    g_autoptr(Scratch) scratch = scratch_new();
     for (const Difference *d = DIFFERENCES; d < DIFFERENCES + G_N_ELEMENTS(DIFFERENCES); d++) {
+        g_autoptr(Scratch) scratch = scratch_new();
         scratch_write(scratch, "g/a.yarn", d->script);
         g_autoptr(Ran) older = played(scratch, d->older), newer = played(scratch, d->newer),
                        unknown = played(scratch, NULL);
         assert_claim(older, "%s", d->older_claim);
         assert_claim(newer, "%s", d->newer_claim);
-        if (d->doubt)
-            assert_refused(unknown, 2, d->doubt);
-        else
-            assert_claim(unknown, "%s", d->newer_claim);
+        assert_claim(unknown, "%s", d->newer_claim);
+        assert_null(strstr(unknown->err, "do not show its version"));
+        if (!d->doubt) continue;
+        /* A project file of version 2 leaves 2.3 or later, and a plain 2 leaves 2.0 to 2.5. */
+        bool is_within_2 = *d->newer == '2';
+        if (!is_within_2) scratch_write(scratch, "g/P.yarnproject", "{\"projectFileVersion\": 2}");
+        g_autoptr(Ran) doubted = played(scratch, is_within_2 ? "2" : NULL);
+        assert_claim(doubted, "%s", d->newer_claim);
+        assert_contains(doubted->err, d->doubt);
     }
 }
 
@@ -81,7 +86,7 @@ static void a_stop_counts_a_visit_only_in_3(void **state G_GNUC_UNUSED) {
                    unknown = played(scratch, NULL);
     assert_claim(two, MEAN " = 0");
     assert_claim(three, MEAN " = 2");
-    assert_refused(unknown, 2, "left by <<stop>> does not count as visited");
+    assert_claim(unknown, MEAN " = 2");
 }
 
 static void yarn_2_has_its_own_markup_and_functions(void **state G_GNUC_UNUSED) {
@@ -121,7 +126,7 @@ static const char TELLING[] = START("Hello. <<if $n > 0>>");
 static void the_version_is_told_from_evidence(void **state G_GNUC_UNUSED) {
     static const struct {
         const char *name, *text;
-        int major; /* or 0 if it does not tell */
+        int major; /* or 0 if it does not tell, and so 3 is played */
     } CASES[] = {
         {PROJECT, "{\"projectFileVersion\": 3}", 3},
         {PROJECT, "{\"projectFileVersion\": 2}", 0},
@@ -146,10 +151,7 @@ static void the_version_is_told_from_evidence(void **state G_GNUC_UNUSED) {
         scratch_write(scratch, "Assets/g/a.yarn", TELLING);
         scratch_write(scratch, CASES[i].name, CASES[i].text);
         g_autoptr(Ran) ran = sagasim(scratch, "run Assets/g -n 1 --json");
-        if (CASES[i].major)
-            assert_claim(ran, "passages[text=Hello.].games_seen = %d", CASES[i].major == 2);
-        else
-            assert_refused(ran, 2, "nothing shows which version");
+        assert_claim(ran, "passages[text=Hello.].games_seen = %d", CASES[i].major == 2);
     }
 }
 
@@ -204,7 +206,8 @@ static void an_old_project_file_leaves_a_line_group_in_doubt(void **state G_GNUC
     scratch_write(scratch, "g/a.yarn", START("=> a"));
     scratch_write(scratch, "g/P.yarnproject", "{\"projectFileVersion\": 2}");
     g_autoptr(Ran) ran = played(scratch, NULL);
-    assert_refused(ran, 2, "before Yarn Spinner 3.0, => is plain text");
+    assert_status(ran, 0);
+    assert_contains(ran->err, "before Yarn Spinner 3.0, => is plain text");
 }
 
 int main(void) {

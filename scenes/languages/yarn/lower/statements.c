@@ -7,7 +7,7 @@ enum { MOST_NESTED_PARTS = 6 };
 
 static void lower_line(YarnLowering *y, StmtList *block, const YarnLine *line) {
     static const char IGNORED[] = "a condition on a line that is not an option is ignored";
-    YarnVersions *versions = &y->project->versions;
+    const YarnVersions *versions = &y->project->versions;
     const YarnExpr *written = line->condition ? line->condition->test : NULL;
     if (written && !(written->kind == YARN_EXPR_BOOLEAN && written->number) &&
         !yarn_since(y->ast, versions, YARN_3_0, line->condition->place, IGNORED)) {

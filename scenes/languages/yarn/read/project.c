@@ -155,11 +155,13 @@ YarnProject *yarn_read_project(Ast *ast) {
     g_array_sort_with_data(scripts, compare_names, ast);
     YarnVersions versions = yarn_versions_known(ast, files.file_version);
     YarnRange known = versions.range;
+    bool has_evidence = versions.evidence;
     narrow_by_syntax(&files, &versions);
+    if (!has_evidence) yarn_narrow(&versions, (YarnRange){YARN_3_0, YARN_LATEST}, "the default");
     YarnProject *project = read_scripts(&files, versions);
     if (project->is_sound)
         check_older_layout(&files, project);
-    else if (!project->versions.is_reported)
+    else
         suggest_older_version(&files, known);
     if (ast->diagnostics->errors != errors) return NULL;
     settle_empty_nodes(ast, project);

@@ -74,14 +74,14 @@ void yarn_hint_version(const Ast *ast) {
                   "2.4.2}` in game.yaml.");
 }
 
-bool yarn_since(const Ast *ast, YarnVersions *versions, int version, Place place,
+bool yarn_since(const Ast *ast, const YarnVersions *versions, int version, Place place,
                 const char *before) {
     if (versions->range.newest < version) return false;
-    if (versions->range.oldest >= version || versions->is_reported) return true;
-    versions->is_reported = true;
-    diagnose_error(ast->diagnostics, place,
-                   "before Yarn Spinner %s, %s, and nothing shows which version this game has",
-                   name_of(ast, version), before);
+    if (versions->range.oldest >= version) return true;
+    diagnose_warning(ast->diagnostics, place,
+                     "before Yarn Spinner %s, %s; the game's files do not show its version, so the "
+                     "later rule is played",
+                     name_of(ast, version), before);
     yarn_hint_version(ast);
     return true;
 }

@@ -25,7 +25,6 @@ typedef struct {
 typedef struct {
     YarnRange range;
     const char *evidence; /* what first narrowed the range, for messages; or NULL */
-    bool is_reported;     /* that the range is too wide to play by */
     bool is_rust;         /* the port to Rust, which has arithmetic of its own */
 } YarnVersions;
 
@@ -39,8 +38,8 @@ YarnVersions yarn_versions_known(Ast *ast, int file_version);
 /* Such as "Yarn Spinner 2.3 to 2.5, going by the project file". Some evidence must be at hand. */
 const char *yarn_versions_words(const Ast *ast, const YarnVersions *versions);
 
-/* Whether the rule that came with that version holds. If the range cannot tell, that is an error,
+/* Whether the rule that came with that version holds. If the range cannot tell, there is a warning,
  * in which `before` ends the sentence "before Yarn Spinner 3, ...", and the answer is true. */
-bool yarn_since(const Ast *ast, YarnVersions *versions, int version, Place place,
+bool yarn_since(const Ast *ast, const YarnVersions *versions, int version, Place place,
                 const char *before);
 void yarn_hint_version(const Ast *ast);
