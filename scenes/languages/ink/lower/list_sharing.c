@@ -245,12 +245,14 @@ static void call(Grouping *g, InkTarget target) {
 
 static void follow_flow(Grouping *g, const InkObject *object) {
     if (object->is_conditional) pop(g);
-    if (!object->target.container)
+    if (!object->target.container) {
         lose_track(g);
-    else if (object->kind == INK_CALL)
+        if (object->kind == INK_CALL) push(g, (Stacked){g->unknown, OBJECT_HELD, NULL});
+    } else if (object->kind == INK_CALL) {
         call(g, object->target);
-    else
+    } else {
         pass_arguments(g, object->target, false);
+    }
 }
 
 static void close_string(Grouping *g) {
