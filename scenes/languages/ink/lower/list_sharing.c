@@ -1,9 +1,10 @@
 /* Decides which of a story's empty lists must be shared objects, which costs time in play.
  *
- * Variables and values that can hold the same object, or a copy of it, are put in one group by
- * union-find, without regard to control flow (Steensgaard's analysis). Sharing shows only in a
- * group that reaches LIST_ALL or LIST_INVERT. Even there it does not if every value has the same
- * origin, or if every assignment is of a new object that OPERATOR_REPLACE deals with exactly. */
+ * The analysis ignores control flow. Variables and values through which an assignment could change
+ * one another's lists are put in one group, by union-find. Other ways in which a list is handed on
+ * are edges, along which facts spread. Sharing shows only in a group that reaches LIST_ALL or
+ * LIST_INVERT. Even there it does not if every value has the same origin, or if every assignment is
+ * of a new object that OPERATOR_REPLACE deals with exactly. */
 #include "scenes/languages/ink/lower/list_sharing.h"
 
 #include "scenes/languages/ink/lower/list_order.h"
@@ -15,14 +16,18 @@ enum {
     IS_CHANGED = 1 << 2,    /* it may be held elsewhere when an assignment changes it */
     IS_OVERRULED = 1 << 3,  /* it may be empty with origins of its own when it is assigned */
     IS_REDECLARED = 1 << 4, /* it may be empty when a declaration runs again */
+    IS_SHARED = 1 << 5,     /* the verdict */
 };
 
 enum { NO_LIST = -1, MANY_LISTS = -2 };
 
 typedef struct Group {
-    struct Group *parent; /* NULL at the root, which alone has the rest */
+    struct Group *parent; /* NULL at the root, which alone has `facts` and `list` */
     unsigned facts;
     int32_t list; /* the id of the LIST that all its items come from */
+    /* These are of the one variable or value, and not of its whole group. */
+    bool is_declared, is_declared_again;
+    bool is_assigned_on; /* the very object that it holds may go on to replace another */
 } Group;
 
 /* What kind of object a value on the stack is. */
@@ -41,20 +46,23 @@ typedef struct {
     Group *group;
     ObjectKind kind;
     const Group *variable; /* that it was read from, or is a sum or difference of; or NULL */
+    bool is_reference;
 } Stacked;
+
+/* How much is handed on. Each kind includes those before it. */
+typedef enum { EDGE_ITEMS, EDGE_ORIGINS, EDGE_OBJECT } EdgeKind;
 
 typedef struct {
     Group *from, *to;
-} ItemFlow;
+    EdgeKind kind;
+} Edge;
 
 typedef struct {
     Lowering *l;
     GHashTable *variables; /* their groups, by scene and name */
-    GHashTable *declared;  /* the groups of temporaries whose declaration has been met */
-    GHashTable *loops;     /* the scenes that have a divert backwards */
     GArray *stack;         /* of Stacked */
     GArray *string_starts; /* the depth of the stack at each string that is open */
-    GArray *flows;         /* of ItemFlow */
+    GArray *edges;         /* of Edge */
     Group **groups;        /* by object: that of the list which it reads, copies or assigns */
     Group *unknown;        /* of all that passes through a divert or a call by a variable */
 } Grouping;
@@ -108,14 +116,16 @@ static Group *result_of(Grouping *g, const InkContainer *function) {
     return named(g, function->scene, "");
 }
 
+static Stacked held_in(Group *place) { return (Stacked){.group = place, .kind = OBJECT_HELD}; }
+
 static void push(Grouping *g, Stacked value) { g_array_append_val(g->stack, value); }
 
 static void push_new(Grouping *g, ObjectKind kind, int32_t list) {
-    push(g, (Stacked){new_group(g, list), kind, NULL});
+    push(g, (Stacked){.group = new_group(g, list), .kind = kind});
 }
 
 static Stacked pop(Grouping *g) {
-    if (!g->stack->len) return (Stacked){g->unknown, OBJECT_HELD, NULL};
+    if (!g->stack->len) return held_in(g->unknown);
     Stacked top = g_array_index(g->stack, Stacked, g->stack->len - 1);
     g_array_set_size(g->stack, g->stack->len - 1);
     return top;
@@ -126,30 +136,42 @@ static void give_no_list(Grouping *g, int32_t operands) {
     push_new(g, OBJECT_NO_LIST, NO_LIST);
 }
 
-/* Puts the value in a place that has no list to take origins from. */
-static void bind(Group *place, Stacked value) {
-    unite(place, value.group);
-    if (value.kind == OBJECT_BARE_LITERAL || value.kind >= OBJECT_EITHER) note(place, IS_BARE);
+static void add_edge(Grouping *g, Group *from, Group *to, EdgeKind kind) {
+    Edge edge = {from, to, kind};
+    g_array_append_val(g->edges, edge);
 }
 
-static void add_flow(Grouping *g, Group *from, Group *to) {
-    g_array_append_vals(g->flows, &(ItemFlow){from, to}, 1);
+static bool may_be_bare(Stacked value) {
+    return value.kind == OBJECT_BARE_LITERAL || value.kind >= OBJECT_EITHER;
+}
+
+/* Puts the value in a place that may have no list to take origins from. */
+static void bind(Grouping *g, Group *place, Stacked value) {
+    add_edge(g, value.group, place, EDGE_OBJECT);
+    if (may_be_bare(value)) note(place, IS_BARE);
+    if (value.is_reference) unite(place, value.group);
+    if (!place->is_declared_again || value.kind == OBJECT_FULL) return;
+    note(place, IS_REDECLARED);
+    unite(place, value.group);
+    value.group->is_assigned_on = true;
 }
 
 /* A new object, whose items come from the same lists as those of `source`. */
 static void derive(Grouping *g, Stacked source, ObjectKind kind) {
     Group *group = new_group(g, NO_LIST);
-    add_flow(g, source.group, group);
-    push(g, (Stacked){group, kind, NULL});
+    add_edge(g, source.group, group, EDGE_ITEMS);
+    push(g, (Stacked){.group = group, .kind = kind});
 }
 
 /* The result is a copy of the left, unless a number shifts its items, which may drop them all. */
 static void add_or_subtract(Grouping *g, const InkObject *object, Stacked left, Stacked right) {
-    if (object->op == INK_OP_ADD) add_flow(g, right.group, left.group);
-    g->groups[object->id] = left.group;
-    bind(left.group, left);
+    Group *result = g->groups[object->id] = new_group(g, NO_LIST);
+    add_edge(g, left.group, result, EDGE_ORIGINS);
+    if (object->op == INK_OP_ADD) add_edge(g, right.group, result, EDGE_ITEMS);
+    if (may_be_bare(left)) note(result, IS_BARE);
     bool may_shift = right.kind == OBJECT_HELD || right.kind >= OBJECT_EITHER;
-    push(g, (Stacked){left.group, may_shift ? OBJECT_EITHER : OBJECT_DERIVED, left.variable});
+    push(g,
+         (Stacked){result, may_shift ? OBJECT_EITHER : OBJECT_DERIVED, .variable = left.variable});
 }
 
 static void apply(Grouping *g, const InkObject *object) {
@@ -177,11 +199,8 @@ static void push_literal(Grouping *g, const InkObject *object) {
     for (int32_t i = 0; i < list->origin_count; i++)
         group->list = either(group->list, list->origins[i]->id);
     if (!list->count) g->groups[object->id] = group;
-    push(g, (Stacked){group,
-                      list->count          ? OBJECT_FULL
-                      : list->origin_count ? OBJECT_LITERAL
-                                           : OBJECT_BARE_LITERAL,
-                      NULL});
+    ObjectKind empty = list->origin_count ? OBJECT_LITERAL : OBJECT_BARE_LITERAL;
+    push(g, (Stacked){.group = group, .kind = list->count ? OBJECT_FULL : empty});
 }
 
 /* `Colours(2)` has the list's name as a text, before the number. */
@@ -200,58 +219,52 @@ static void read_variable(Grouping *g, const InkObject *object) {
         return;
     }
     Group *variable = g->groups[object->id] = variable_of(g, object);
-    push(g, (Stacked){variable, OBJECT_HELD, variable});
-}
-
-static bool may_run_again(Grouping *g, const InkObject *declaration, Group *variable) {
-    bool is_second = !g_hash_table_add(g->declared, variable);
-    return is_second || !is_in_function(declaration) ||
-           g_hash_table_contains(g->loops, declaration->parent->scene);
+    push(g, (Stacked){variable, OBJECT_HELD, variable, object->kind == INK_POINTER});
 }
 
 static void assign(Grouping *g, const InkObject *object) {
     Group *variable = g->groups[object->id] = variable_of(g, object);
     /* A parameter finds nothing here: it is bound to its arguments where they are passed. */
-    Stacked value = g->stack->len ? pop(g) : (Stacked){variable, OBJECT_HELD, NULL};
+    if (object->is_declaration && !g->stack->len) return;
+    Stacked value = pop(g);
     if (object->is_declaration) {
-        bind(variable, value);
-        if (object->is_temporary && may_run_again(g, object, variable) && value.kind != OBJECT_FULL)
-            note(variable, IS_REDECLARED);
+        bind(g, variable, value);
         return;
     }
     unite(variable, value.group);
+    value.group->is_assigned_on = true;
     if (value.kind == OBJECT_NO_LIST) note(variable, IS_BARE);
     if (value.kind <= OBJECT_BARE_LITERAL) note(variable, IS_CHANGED);
     bool may_have_origins = value.kind == OBJECT_DERIVED || value.kind == OBJECT_EITHER;
     if (may_have_origins && value.variable != variable) note(variable, IS_OVERRULED);
 }
 
-static void pass_arguments(Grouping *g, InkTarget target, bool are_unknown) {
+/* With `each` NULL the arguments are taken from the stack. */
+static void pass_arguments(Grouping *g, InkTarget target, const Stacked *each) {
     const InkObject *parameters = ink_parameters(ink_landing(target));
     for (int32_t i = 0, count = ink_parameter_count(parameters); i < count; i++)
-        bind(variable_of(g, parameters + i),
-             are_unknown ? (Stacked){g->unknown, OBJECT_HELD, NULL} : pop(g));
+        bind(g, variable_of(g, parameters + i), each ? *each : pop(g));
 }
 
 /* Nothing says how many arguments are taken, so all that is on the stack may be one. */
 static void lose_track(Grouping *g) {
-    while (g->stack->len) bind(g->unknown, pop(g));
+    while (g->stack->len) bind(g, g->unknown, pop(g));
 }
 
 static void call(Grouping *g, InkTarget target) {
-    pass_arguments(g, target, false);
-    push(g, (Stacked){result_of(g, target.container), OBJECT_HELD, NULL});
+    pass_arguments(g, target, NULL);
+    push(g, held_in(result_of(g, target.container)));
 }
 
 static void follow_flow(Grouping *g, const InkObject *object) {
     if (object->is_conditional) pop(g);
     if (!object->target.container) {
         lose_track(g);
-        if (object->kind == INK_CALL) push(g, (Stacked){g->unknown, OBJECT_HELD, NULL});
+        if (object->kind == INK_CALL) push(g, held_in(g->unknown));
     } else if (object->kind == INK_CALL) {
         call(g, object->target);
     } else {
-        pass_arguments(g, object->target, false);
+        pass_arguments(g, object->target, NULL);
     }
 }
 
@@ -289,10 +302,11 @@ static void follow(Grouping *g, const InkObject *object) {
         else
             give_no_list(g, object->integer);
         break;
-    case INK_FUNCTION_RETURN: bind(result_of(g, object->parent), pop(g)); break;
+    case INK_FUNCTION_RETURN: bind(g, result_of(g, object->parent), pop(g)); break;
     case INK_TARGET:
-        pass_arguments(g, object->target, true);
-        unite(g->unknown, result_of(g, object->target.container));
+        pass_arguments(g, object->target,
+                       &(Stacked){.group = g->unknown, .kind = OBJECT_HELD, .is_reference = true});
+        bind(g, g->unknown, held_in(result_of(g, object->target.container)));
         give_no_list(g, 0);
         break;
     case INK_STRING_START: g_array_append_val(g->string_starts, g->stack->len); break;
@@ -314,26 +328,62 @@ static void follow(Grouping *g, const InkObject *object) {
     }
 }
 
-static void find_loops(Grouping *g) {
+/* Outside functions, any declaration is taken to be run more than once in a frame. */
+static void find_repeated_declarations(Grouping *g) {
+    g_autoptr(GHashTable) loops = g_hash_table_new(NULL, NULL);
     INK_EACH_OBJECT(g->l->story, object) {
         if (object->kind == INK_DIVERT &&
             (!object->target.container ||
              ink_facts(g->l, ink_landing(object->target))->order <= ink_facts(g->l, object)->order))
-            g_hash_table_add(g->loops, object->parent->scene);
+            g_hash_table_add(loops, object->parent->scene);
+    }
+    INK_EACH_OBJECT(g->l->story, object) {
+        if (object->kind != INK_ASSIGN || !object->is_temporary || !object->is_declaration)
+            continue;
+        Group *variable = variable_of(g, object);
+        variable->is_declared_again |= variable->is_declared || !is_in_function(object) ||
+                                       g_hash_table_contains(loops, object->parent->scene);
+        variable->is_declared = true;
     }
 }
 
-static void spread_lists(Grouping *g) {
+/* Applies the rule to every edge, until it reports no change. */
+static void spread(Grouping *g, bool (*rule)(const Edge *)) {
     for (bool changed = true; changed;) {
         changed = false;
-        for (guint i = 0; i < g->flows->len; i++) {
-            const ItemFlow *flow = &g_array_index(g->flows, ItemFlow, i);
-            Group *to = root_of(flow->to);
-            int32_t list = either(to->list, root_of(flow->from)->list);
-            changed |= list != to->list;
-            to->list = list;
-        }
+        for (guint i = 0; i < g->edges->len; i++)
+            changed |= rule(&g_array_index(g->edges, Edge, i));
     }
+}
+
+static bool spread_assignments(const Edge *edge) {
+    if (edge->kind != EDGE_OBJECT || !edge->to->is_assigned_on) return false;
+    bool is_new = !edge->from->is_assigned_on;
+    edge->from->is_assigned_on = true;
+    unite(edge->from, edge->to);
+    return is_new;
+}
+
+static bool hand_on(const Group *from, Group *to, unsigned facts) {
+    bool is_new = from->facts & facts & ~to->facts;
+    to->facts |= from->facts & facts;
+    return is_new;
+}
+
+static bool spread_facts(const Edge *edge) {
+    Group *from = root_of(edge->from), *to = root_of(edge->to);
+    int32_t list = either(to->list, from->list);
+    bool changed = list != to->list;
+    to->list = list;
+    if (edge->kind == EDGE_ITEMS) return changed;
+    changed |= hand_on(from, to, IS_BARE);
+    return hand_on(to, from, IS_OBSERVED) || changed;
+}
+
+static bool spread_verdicts(const Edge *edge) {
+    Group *to = root_of(edge->to);
+    return edge->kind != EDGE_ITEMS && to->facts & IS_OBSERVED &&
+           hand_on(root_of(edge->from), to, IS_SHARED);
 }
 
 static bool can_tell(const Group *group, bool host_may_mix) {
@@ -353,15 +403,17 @@ static bool host_may_mix(const Lowering *l) {
 void ink_find_shared_lists(Lowering *l) {
     if (!l->story->list_count || l->ast->options->plays_simpler_ink) return;
     g_autoptr(GHashTable) variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) loops = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Stacked));
     g_autoptr(GArray) string_starts = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(ItemFlow));
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(Edge));
     g_autofree Group **groups = g_new0(Group *, (gsize)l->story->object_count);
-    Grouping g = {l, variables, declared, loops, stack, string_starts, flows, groups, NULL};
+    Grouping g = {l, variables, stack, string_starts, edges, groups, NULL};
     g.unknown = new_group(&g, NO_LIST);
-    find_loops(&g);
+    g.unknown->is_assigned_on = true;
+    find_repeated_declarations(&g);
+    if (l->start)
+        pass_arguments(&g, (InkTarget){.container = (InkContainer *)l->start},
+                       &(Stacked){.group = new_group(&g, NO_LIST), .kind = OBJECT_EITHER});
     INK_EACH_OBJECT(l->story, object) {
         if (object->index == 0) {
             g_array_set_size(stack, 0);
@@ -369,12 +421,15 @@ void ink_find_shared_lists(Lowering *l) {
         }
         follow(&g, object);
     }
-    spread_lists(&g);
+    spread(&g, spread_assignments);
+    spread(&g, spread_facts);
     bool may_mix = host_may_mix(l);
-    INK_EACH_OBJECT(l->story, object) {
-        bool is_shared = groups[object->id] && can_tell(root_of(groups[object->id]), may_mix);
-        ink_facts(l, object)->is_shared = is_shared;
-        l->shares_lists |= is_shared;
+    for (int32_t i = 0; i < l->story->object_count; i++)
+        if (groups[i] && can_tell(root_of(groups[i]), may_mix)) note(groups[i], IS_SHARED);
+    spread(&g, spread_verdicts);
+    for (int32_t i = 0; i < l->story->object_count; i++) {
+        l->objects[i].is_shared = groups[i] && root_of(groups[i])->facts & IS_SHARED;
+        l->shares_lists |= l->objects[i].is_shared;
     }
     l->compiler->builder->program->shares_lists = l->shares_lists;
     l->compiler->builder->program->needs_exact_ink |= l->shares_lists;
