@@ -143,6 +143,7 @@ static const struct {
 } OUTDATED[] = {{"seeded", "--max-choices 2", "The die shows 817."},
                 {"globals", "--max-choices 1", "The last is 817."},
                 {"lists", "", "The toll is a word."},
+                {"again", "", "Visit 1."},
                 {"greedy", "--chooser greedy:gold", "> Eat."}};
 
 static void place_outdated(Scratch *scratch, size_t index) {

@@ -89,7 +89,11 @@ void write_finish(Writer *w) {
 
 void write_ending(Writer *w, const InkStep *step) {
     if (write_host_at_end(w, step)) return;
-    endings_end_game(w->l->compiler, ink_where(w->l, step->object));
+    const char *name = ink_where(w->l, step->object);
+    if (step->may_be_excused)
+        endings_end_incidentally(w->l->compiler, name);
+    else
+        endings_end_game(w->l->compiler, name);
 }
 
 static void write_move(Writer *w, Slot to, Slot from) {
@@ -255,8 +259,10 @@ static void write_step(Writer *w, InkStep *step) {
                     compiler_zero(w->l->compiler));
         break;
     case STEP_LINE:
-        write_line(w, (LineStep)step->number, write_input(w, step, 0).slot,
-                   ink_lookahead_matters(step));
+        if (w->l->shares_lists)
+            write_line(w, (LineStep)step->number, write_input(w, step, 0).slot,
+                       ink_lookahead_matters(step));
+        write_line_facts(w, step);
         break;
     case STEP_ASSIGN: write_assignment(w, step); break;
     case STEP_REFER: builder_emit(builder, OP_REFER, to, write_slot(w, step->in[0].var), 0); break;
@@ -291,6 +297,7 @@ static void write_step(Writer *w, InkStep *step) {
     case STEP_BEGIN:
         write_begin(w, step);
         write_starting_items(w);
+        write_line_facts(w, step);
         write_first_shares(w);
         break;
     case STEP_LAP: builder_emit(builder, OP_LAP, 0, 0, 0); break;

@@ -3,6 +3,17 @@
 
 #include "scenes/languages/ink/lower/steps.h"
 
+/* What play keeps track of if Lowering.has_safe_exits is set. */
+typedef enum {
+    IS_EXCUSED,   /* by a DONE, from running out of content */
+    HAS_NEWLINE,  /* since that DONE and the latest text, and glue could still remove it */
+    HAS_BEGUN,    /* the line holds something, if only blanks, so a newline would end it */
+    IS_GLUED,     /* newlines are dropped until there is text */
+    GLUE_STICKS,  /* a tag has followed glue, which text then cannot remove */
+    SILENT_CALLS, /* how many open functions have printed no text yet, and so drop newlines */
+    LINE_FACTS,
+} LineFact;
+
 typedef struct {
     Lowering *l;
     Builder *builder;
@@ -16,6 +27,7 @@ typedef struct {
     Slot gained; /* for the items that an assignment adds */
     int32_t *starting_items, starting_item_count; /* NULL until they are needed */
     Slot has_begun;
+    Slot line[LINE_FACTS], trimmed; /* for write_safe_exit.c; 0 until they are needed */
 } Writer;
 
 /* An offer of a fixed menu, and the OPTION that goes with it or 0. */
@@ -51,6 +63,14 @@ void write_signal(Writer *w, const InkStep *step);
 void write_gains(Writer *w, const InkStep *step, InkOperand variable, InkOperand value);
 /* Counts those that the globals start with. */
 void write_starting_items(Writer *w);
+
+/* write_safe_exit.c */
+/* For a STEP_LINE or a STEP_BEGIN. */
+void write_line_facts(Writer *w, const InkStep *step);
+/* For a DONE with no thread open. */
+void write_excuse(Writer *w);
+/* Writes the fault. Play goes on past it only if the stop may be excused, and is. */
+void write_run_out(Writer *w, const InkStep *stop);
 
 /* write_choices.c */
 void write_choice(Writer *w, InkStep *step);

@@ -145,17 +145,19 @@ static void write_dynamic_menu(Writer *w) {
 }
 
 void write_stop(Writer *w, const InkStep *step) {
-    if (step->is_unsettled) {
-        builder_emit(w->builder, OP_REJOIN, 0, 0, 0);
+    if (step->is_unsettled) builder_emit(w->builder, OP_REJOIN, 0, 0, 0);
+    if (step->number) write_excuse(w);
+    if (step->is_unsettled)
         write_dynamic_menu(w);
-    } else {
+    else
         write_fixed_stop(w, step);
-    }
     /* A DONE is an ending only if play can reach it with no thread to rejoin and no choice on
      * offer. */
-    if (!step->number || !step->may_be_bare)
-        write_fault(w, "ran out of content");
-    else if (w->l->has_deck)
+    if (!step->number || !step->may_be_bare) {
+        write_run_out(w, step);
+        if (!step->may_be_excused) return;
+    }
+    if (w->l->has_deck)
         write_finish(w);
     else
         write_ending(w, step);

@@ -4,7 +4,7 @@
  * search then follows bare paths from each step at which the choices have just been cleared. */
 #include "scenes/languages/ink/lower/steps.h"
 
-static bool is_sure_choice(const InkStep *step) {
+bool ink_is_sure_choice(const InkStep *step) {
     return step->kind == STEP_CHOICE && !(step->object->flags & INK_HAS_CONDITION) &&
            (!step->in[1].var || step->is_fresh);
 }
@@ -16,7 +16,7 @@ static bool leads_to_bare_stop(const InkStep *step) {
     switch (step->kind) {
     case STEP_STOP:
     case STEP_TUNNEL_RETURN: return true;
-    case STEP_CHOICE: return !is_sure_choice(step) && closes_bare(step->next);
+    case STEP_CHOICE: return !ink_is_sure_choice(step) && closes_bare(step->next);
     case STEP_THREAD: return closes_bare(step->next) && closes_bare(step->other);
     case STEP_CALL: return closes_bare(step->next);
     default: return closes_bare(step->next) || closes_bare(step->other);
@@ -47,7 +47,7 @@ void ink_find_endings(Lowering *l) {
         InkStep *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
         if (!step || step->may_be_bare) continue;
         step->may_be_bare = true;
-        if (step->kind != STEP_THREAD && !is_sure_choice(step))
+        if (step->kind != STEP_THREAD && !ink_is_sure_choice(step))
             g_ptr_array_add(waiting, step->next);
         if (step->kind != STEP_THREAD || closes_bare(step->next))
             g_ptr_array_add(waiting, step->other);

@@ -13,8 +13,5 @@ void ink_find_shared_lists(Lowering *l);
 StepInput walk_share(Walker *w, Sharing sharing, StepInput value);
 /* The same for a literal, which is one object however often it is run. */
 StepInput walk_share_literal(Walker *w, Value literal);
-/* These add a STEP_LINE for prose, if the story shares lists. */
-void walk_line(Walker *w, LineStep line_step, StepInput piece);
-void walk_line_of_text(Walker *w, TextStep text_step, StepInput piece);
 /* Whether a shared list might be touched between the STEP_LINE and the next text. */
 bool ink_lookahead_matters(const InkStep *line);

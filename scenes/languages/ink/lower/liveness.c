@@ -9,11 +9,25 @@ static InkStep *other_edge(const InkStep *step) {
     return step->kind == STEP_CALL ? NULL : step->other;
 }
 
-static void link_steps(Lowering *l) {
+void ink_find_predecessors(Lowering *l) {
     EACH_STEP(l, step) {
         if (step->next) step->next->predecessors = g_slist_prepend(step->next->predecessors, step);
         if (other_edge(step))
             step->other->predecessors = g_slist_prepend(step->other->predecessors, step);
+    }
+}
+
+void ink_drop_line_steps(Lowering *l) {
+    if (l->shares_lists || l->has_safe_exits) return;
+    EACH_STEP(l, step) {
+        if (step->kind != STEP_LINE) continue;
+        step->kind = STEP_NOTHING;
+        step->in[0] = (StepInput){0};
+    }
+}
+
+static void find_uses(Lowering *l) {
+    EACH_STEP(l, step) {
         for (int i = 0; i < STEP_INPUTS; i++) {
             Var *var = step->in[i].var;
             if (var && var->kind == VAR_TEMPORARY) var->uses = g_slist_prepend(var->uses, step);
@@ -54,7 +68,7 @@ static void follow_back(Var *var, GPtrArray *waiting) {
 void ink_find_live_temporaries(Lowering *l) {
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     g_autoptr(GPtrArray) referred = g_ptr_array_new();
-    link_steps(l);
+    find_uses(l);
     for (guint i = 0; i < l->vars->len; i++) {
         Var *var = l->vars->pdata[i];
         follow_back(var, waiting);
@@ -80,6 +94,8 @@ static void mark_reachable(GPtrArray *waiting, const void *mark, GPtrArray *tunn
                            int32_t budget) {
     while (waiting->len && budget-- > 0) {
         InkStep *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
+        /* These cost none of the budget, so that it goes as far under every scheme. */
+        while (step && step->kind == STEP_LINE) step = step->next;
         if (!step || step->mark == mark) continue;
         step->mark = mark;
         g_ptr_array_add(waiting, step->next);

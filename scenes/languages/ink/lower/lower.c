@@ -9,6 +9,7 @@
 #include "scenes/languages/ink/lower/list_items.h"
 #include "scenes/languages/ink/lower/list_order.h"
 #include "scenes/languages/ink/lower/list_sharing.h"
+#include "scenes/languages/ink/lower/safe_exit.h"
 #include "scenes/languages/ink/lower/signals.h"
 #include "scenes/languages/ink/lower/effects.h"
 
@@ -271,11 +272,14 @@ static void run_passes(Lowering *l) {
     walk_scenes(l);
     ink_name_places(l);
     if (l->has_failed) return;
+    ink_find_predecessors(l);
+    ink_find_fresh_choices(l);
+    ink_find_endings(l);
+    ink_find_safe_exits(l);
+    ink_drop_line_steps(l);
     ink_find_live_temporaries(l);
     ink_infer_types(l);
     ink_find_gains(l);
-    ink_find_fresh_choices(l);
-    ink_find_endings(l);
     ink_drop_unread(l);
     ink_fix_menus(l);
     ink_write(l);

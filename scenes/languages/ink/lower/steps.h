@@ -164,10 +164,12 @@ struct InkStep {
     const void *mark;
     const InkStep *pending; /* the last choice gathered before it (fixed_menus.c) */
     bool is_reached, is_unsettled;
-    bool is_damage;      /* a fault for which the story is refused, if play can reach it */
-    bool may_be_bare;    /* play can come to it with no thread open and no choice on offer */
-    bool closes_bare;    /* play can go from it to a stop without a choice on offer */
-    bool is_fresh;       /* a once-only choice that cannot have been taken before */
+    bool is_damage;         /* a fault for which the story is refused, if play can reach it */
+    bool may_be_bare;       /* play can come to it with no thread open and no choice on offer */
+    bool closes_bare;       /* play can go from it to a stop without a choice on offer */
+    bool may_be_excused;    /* a stop that is no DONE, but at which an earlier one may end play */
+    uint16_t exit_findings; /* a bit set, for safe_exit.c */
+    bool is_fresh;          /* a once-only choice that cannot have been taken before */
     bool is_dynamic;     /* a choice that is gathered in play, rather than part of a fixed menu */
     const InkStep *stop; /* a fixed choice's */
 
@@ -244,6 +246,7 @@ typedef struct {
     GArray *destinations;
     GHashTable *places; /* positions among those, plus one */
     bool has_onward, reads_turns, shares_lists;
+    bool has_safe_exits;     /* some stop may be excused (safe_exit.h) */
     unsigned referred_types; /* of all the variables that are referred to */
 
     GPtrArray *steps, *vars, *entries, *bodies, *frames;
@@ -309,6 +312,9 @@ void ink_walk_all(Lowering *l);
 void ink_refuse_damage(Lowering *l);
 
 /* liveness.c */
+void ink_find_predecessors(Lowering *l);
+/* Drops every STEP_LINE, unless play has a use for them. */
+void ink_drop_line_steps(Lowering *l);
 void ink_find_live_temporaries(Lowering *l);
 void ink_find_fresh_choices(Lowering *l);
 void ink_drop_unread(Lowering *l);
@@ -325,6 +331,8 @@ void ink_fix_menus(Lowering *l);
 
 /* endings.c */
 void ink_find_endings(Lowering *l);
+/* Whether the step is a choice that is open whenever play comes to it. */
+bool ink_is_sure_choice(const InkStep *step);
 
 /* emit/write.c */
 void ink_write(Lowering *l);

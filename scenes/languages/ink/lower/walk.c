@@ -3,7 +3,6 @@
 #include "scenes/languages/ink/lower/walk.h"
 
 #include "scenes/languages/ink/lower/clauses.h"
-#include "scenes/languages/ink/lower/list_sharing.h"
 #include "scenes/languages/ink/lower/picking.h"
 #include "scenes/languages/ink/lower/signals.h"
 #include "scenes/languages/ink/lower/effects.h"
@@ -36,7 +35,7 @@ InkStep *walk_step(Walker *w, InkStepKind kind) {
     w->tail = &step->next;
     g_ptr_array_add(w->l->steps, step);
     bool explains = kind >= STEP_WATCH && kind <= STEP_CALL_LINK;
-    if (!explains && ++w->l->size == LIMIT_INK_STEPS)
+    if (!explains && kind != STEP_LINE && ++w->l->size == LIMIT_INK_STEPS)
         ink_lowering_error(w->l, w->at, "the story is too large once its diverts are written out");
     return step;
 }
@@ -134,6 +133,7 @@ static JoinPoint *join_point_for(Walker *w) {
         (uintptr_t)w->frame,
         (uintptr_t)w->at,
         (uintptr_t)w->return_target,
+        (uintptr_t)w->recounted,
         w->strings,
         built_strings,
         (uintptr_t)(w->depth * 8 + w->is_past * 4 + w->is_evaluating * 2 + w->is_guessing)};
@@ -165,6 +165,22 @@ TextUse walk_text_use(const Walker *w) { return w->strings ? w->strings % 4 : w-
 
 bool walk_needs_text(const Walker *w) {
     return w->l->compiler->builder->narrating || walk_text_use(w) == TEXT_VALUE;
+}
+
+void walk_line(Walker *w, LineStep line_step, StepInput piece) {
+    if (w->l->ast->options->plays_simpler_ink || walk_text_use(w) != TEXT_PROSE) return;
+    InkStep *step = walk_step(w, STEP_LINE);
+    step->number = (int32_t)line_step;
+    step->in[0] = piece;
+}
+
+void walk_line_of_text(Walker *w, TextStep text_step, StepInput piece) {
+    static const LineStep OF_TEXT[] = {
+        [TEXT_PIECE] = LINE_PIECE,       [TEXT_GLUE] = LINE_GLUE, [TEXT_CALL] = LINE_CALL,
+        [TEXT_RETURN] = LINE_RETURN,     [TEXT_TAG] = LINE_TAG,   [TEXT_TAG_END] = LINE_TAG,
+        [TEXT_WHOLE_TAG] = LINE_FOR_HOST};
+    if (text_step < TEXT_STRING || text_step == TEXT_WHOLE_TAG)
+        walk_line(w, OF_TEXT[text_step], piece);
 }
 
 InkStep *walk_build_text(Walker *w, TextStep text_step, StepInput piece) {
@@ -284,6 +300,7 @@ void ink_walk_from(Lowering *l, const InkContainer *scene) {
         walk_push(&w, ink_literal(l, argument, &value) ? ink_constant(value)
                                                        : walk_variable(&w, argument));
     }
+    if (scene->parent) walk_note_arrival(&w, landing, NULL);
     w.at = landing;
     walk_join(&w);
 }

@@ -19,6 +19,9 @@ typedef struct Walker {
     uint32_t strings;   /* two bits for the TextUse of each that is open, the innermost lowest */
     const InkObject
         *return_target; /* the INK_TARGET that "$r" holds, while a choice's text is made */
+    /* If a divert has led straight to a choice, the outermost container that it entered and that
+     * taking the choice counts again; or NULL. */
+    const InkContainer *recounted;
     /* `tail` is where the next step is linked in, and is NULL once the path has ended. `last` is
      * the latest step, and is NULL just after a branch. */
     InkStep **tail, *last;
@@ -54,6 +57,9 @@ void walk_before_change(Walker *w, const Var *var);
 TextUse walk_text_use(const Walker *w);
 /* Whether anybody will read text that is made here. */
 bool walk_needs_text(const Walker *w);
+/* These add a STEP_LINE for prose. */
+void walk_line(Walker *w, LineStep line_step, StepInput piece);
+void walk_line_of_text(Walker *w, TextStep text_step, StepInput piece);
 /* Adds a step that builds text. Returns NULL and adds nothing if nobody will read the text. */
 InkStep *walk_build_text(Walker *w, TextStep text_step, StepInput piece);
 Var *walk_visits(Walker *w, const InkContainer *container);
@@ -69,6 +75,8 @@ StepInput walk_operate(Walker *w, Operator op, StepInput left, StepInput right);
 void walk_flow(Walker *w);
 /* The choice's start text that holds it, or NULL. */
 const InkContainer *walk_start_text(const InkContainer *container);
+/* Sets `recounted` for a divert to the landing from inside `from`, which is NULL for the host. */
+void walk_note_arrival(Walker *w, const InkObject *landing, const InkContainer *from);
 void walk_run_out(Walker *w);
 /* Handles a divert through a variable. For each divert target in the story that `fits`, it adds
  * a test for that target and calls `then` on the branch where the test holds. */

@@ -4,7 +4,6 @@
 #include "scenes/languages/ink/lower/walk.h"
 
 #include "scenes/languages/ink/lower/effects.h"
-#include "scenes/languages/ink/lower/list_sharing.h"
 #include "scenes/languages/ink/lower/variants.h"
 
 #include <string.h>
@@ -62,6 +61,36 @@ static void count_arrival(Walker *w, InkTarget target, bool by_value) {
     if (landing->parent == target.container) walk_count_visit(w, target.container, true);
 }
 
+static bool is_recounted(const InkContainer *container) {
+    return container->flags & (INK_COUNTS_VISITS | INK_COUNTS_TURNS) &&
+           !(container->flags & INK_COUNTS_START_ONLY);
+}
+
+static const InkObject *first_to_run(const InkObject *landing) {
+    while (landing->kind == INK_CONTAINER && landing->container->count)
+        landing = landing->container->content;
+    return landing;
+}
+
+/* inkle's engine counts a choice's visits as if play came from the object that ran before the
+ * choice was gathered. Only a fallback without a condition has no code of its own before it. */
+void walk_note_arrival(Walker *w, const InkObject *landing, const InkContainer *from) {
+    const InkObject *first = first_to_run(landing);
+    w->recounted = NULL;
+    if (first->kind != INK_CHOICE || w->l->ast->options->plays_simpler_ink) return;
+    for (const InkContainer *around = first->parent; around && !encloses(around, from);
+         around = around->parent)
+        if (is_recounted(around)) w->recounted = around;
+}
+
+/* Only the story counts these visits. Our own count of scenes has one for each arrival. */
+static void count_again(Walker *w, const InkContainer *outermost, const InkContainer *body) {
+    for (const InkContainer *around = w->at->parent; encloses(outermost, around);
+         around = around->parent)
+        if (encloses(around, body)) walk_count_visit(w, around, false);
+    w->l->compiler->builder->program->needs_exact_ink = true;
+}
+
 /* Drops all but the top `count` values from the stack. */
 static void keep_top(Walker *w, int32_t count) {
     if (w->depth <= count) return;
@@ -108,6 +137,9 @@ static void jump_to(Walker *w, InkTarget target, bool by_value) {
             keep_top(w, ink_parameter_count(landing) + MOST_STRAYS);
     }
     count_arrival(w, target, by_value);
+    /* Taking a choice runs no object, so what ran before the choice still ran last. */
+    if (w->at->kind != INK_CHOICE || first_to_run(landing)->kind != INK_CHOICE)
+        walk_note_arrival(w, landing, w->at->parent);
     go_to(w, landing);
 }
 
@@ -344,6 +376,7 @@ static void tunnel(Walker *w, InkTarget target) {
     start_afresh(&inside);
     inside.depth = count;
     walk_step(&inside, STEP_CLEAR);
+    walk_note_arrival(&inside, landing, w->at->parent);
     go_to(&inside, landing);
     w->depth = 0;
     resume(w, step);
@@ -414,7 +447,9 @@ static void choice(Walker *w) {
     if (!(object->flags & INK_IS_FALLBACK)) walk_line(&taken, LINE_AFRESH, (StepInput){0});
     if (w->l->reads_turns && !(object->flags & INK_IS_FALLBACK))
         walk_step(&taken, STEP_ADD_ONE)->to = w->l->turn;
+    if (w->recounted) count_again(&taken, w->recounted, object->target.container);
     divert(&taken, object->target);
+    w->recounted = NULL;
 }
 
 void walk_run_out(Walker *w) {

@@ -1,5 +1,5 @@
-/* Makes the steps that share empty lists, and those that follow the story's lines for the engine's
- * lookahead (sim/vm/lookahead.c). */
+/* Makes the steps that share empty lists, and finds the lines at which the engine's lookahead
+ * (sim/vm/lookahead.c) could change one. */
 #include "scenes/languages/ink/lower/list_sharing.h"
 
 #include <string.h>
@@ -19,22 +19,6 @@ StepInput walk_share_literal(Walker *w, Value literal) {
     if (!facts->literal) facts->literal = ink_var(w->l, VAR_INTERNAL, NULL, literal);
     facts->literal->starts_shared = true;
     return walk_share(w, SHARING_READ, ink_reading(facts->literal));
-}
-
-void walk_line(Walker *w, LineStep line_step, StepInput piece) {
-    if (!w->l->shares_lists || walk_text_use(w) != TEXT_PROSE) return;
-    InkStep *step = walk_step(w, STEP_LINE);
-    step->number = (int32_t)line_step;
-    step->in[0] = piece;
-}
-
-void walk_line_of_text(Walker *w, TextStep text_step, StepInput piece) {
-    static const LineStep OF_TEXT[] = {
-        [TEXT_PIECE] = LINE_PIECE,       [TEXT_GLUE] = LINE_GLUE, [TEXT_CALL] = LINE_CALL,
-        [TEXT_RETURN] = LINE_RETURN,     [TEXT_TAG] = LINE_TAG,   [TEXT_TAG_END] = LINE_TAG,
-        [TEXT_WHOLE_TAG] = LINE_FOR_HOST};
-    if (text_step < TEXT_STRING || text_step == TEXT_WHOLE_TAG)
-        walk_line(w, OF_TEXT[text_step], piece);
 }
 
 static bool ends_lookahead(const InkStep *step) {

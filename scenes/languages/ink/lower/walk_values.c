@@ -190,8 +190,10 @@ static void leave_strings(Walker *w) {
 }
 
 static void build_literal_text(Walker *w, TextStep text_step) {
-    if (!walk_needs_text(w) && !w->l->shares_lists) return;
-    walk_build_text(w, text_step, ink_constant(builder_text(w->l->compiler->builder, w->at->text)));
+    StepInput piece = {0};
+    if (walk_needs_text(w) || w->l->shares_lists)
+        piece = ink_constant(builder_text(w->l->compiler->builder, w->at->text));
+    walk_build_text(w, text_step, piece);
 }
 
 static bool names_container(const Walker *w G_GNUC_UNUSED, const DivertValue *destination) {

@@ -1,0 +1,6 @@
+VAR count = 0
+-> END
+=== well
++ ->
+  ~ count = well
+  -> DONE
