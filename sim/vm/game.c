@@ -95,7 +95,7 @@ static Game *allocate(const Program *program, const Options *options) {
 
 Game *game_new(const Program *program, const Options *options) {
     Game *game = allocate(program, options);
-    if (!program->shares_lists) return game;
+    if (!program->looks_ahead) return game;
     game->scout = allocate(program, options);
     game->scout->counters.mark = 1;
     return game;

@@ -81,7 +81,7 @@ static void write_line(Writer *w, LineStep line_step, Slot piece, bool looks_ahe
 }
 
 void write_finish(Writer *w) {
-    if (w->l->shares_lists) write_line(w, LINE_AFRESH, compiler_zero(w->l->compiler), false);
+    if (w->l->looks_ahead) write_line(w, LINE_AFRESH, compiler_zero(w->l->compiler), false);
     generations_check(w->l->compiler);
     builder_emit(w->builder, OP_UNWIND, 0, 0, 0);
     builder_emit(w->builder, OP_FINISH, 0, 0, 0);
@@ -259,7 +259,7 @@ static void write_step(Writer *w, InkStep *step) {
                     compiler_zero(w->l->compiler));
         break;
     case STEP_LINE:
-        if (w->l->shares_lists)
+        if (w->l->looks_ahead)
             write_line(w, (LineStep)step->number, write_input(w, step, 0).slot,
                        ink_lookahead_matters(step));
         write_line_facts(w, step);

@@ -431,6 +431,5 @@ void ink_find_shared_lists(Lowering *l) {
         l->objects[i].is_shared = groups[i] && root_of(groups[i])->facts & IS_SHARED;
         l->shares_lists |= l->objects[i].is_shared;
     }
-    l->compiler->builder->program->shares_lists = l->shares_lists;
     l->compiler->builder->program->needs_exact_ink |= l->shares_lists;
 }

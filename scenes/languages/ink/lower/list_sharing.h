@@ -13,5 +13,7 @@ void ink_find_shared_lists(Lowering *l);
 StepInput walk_share(Walker *w, Sharing sharing, StepInput value);
 /* The same for a literal, which is one object however often it is run. */
 StepInput walk_share_literal(Walker *w, Value literal);
-/* Whether a shared list might be touched between the STEP_LINE and the next text. */
+/* Whether a shared list might be assigned between a newline of the step and the next text. */
 bool ink_lookahead_matters(const InkStep *line);
+/* Works that out by backward dataflow analysis, and sets `looks_ahead`. It needs the types. */
+void ink_find_lookaheads(Lowering *l);

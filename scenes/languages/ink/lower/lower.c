@@ -280,6 +280,7 @@ static void run_passes(Lowering *l) {
     ink_find_live_temporaries(l);
     ink_infer_types(l);
     ink_find_gains(l);
+    ink_find_lookaheads(l);
     ink_drop_unread(l);
     ink_fix_menus(l);
     ink_write(l);

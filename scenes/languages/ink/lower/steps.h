@@ -164,6 +164,7 @@ struct InkStep {
     const void *mark;
     const InkStep *pending; /* the last choice gathered before it (fixed_menus.c) */
     bool is_reached, is_unsettled;
+    bool leads_to_sharing;  /* play can go from it to a step that `shares`, with no text between */
     bool is_damage;         /* a fault for which the story is refused, if play can reach it */
     bool may_be_bare;       /* play can come to it with no thread open and no choice on offer */
     bool closes_bare;       /* play can go from it to a stop without a choice on offer */
@@ -247,6 +248,7 @@ typedef struct {
     GHashTable *places; /* positions among those, plus one */
     bool has_onward, reads_turns, shares_lists;
     bool has_safe_exits;     /* some stop may be excused (safe_exit.h) */
+    bool looks_ahead;        /* some newline `leads_to_sharing`, so lines are followed in play */
     unsigned referred_types; /* of all the variables that are referred to */
 
     GPtrArray *steps, *vars, *entries, *bodies, *frames;

@@ -28,18 +28,43 @@ static bool ends_lookahead(const InkStep *step) {
     return text[strspn(text, " \t\n")];
 }
 
-/* A depth-first search, which says yes where it cannot see on or has used up its budget. */
-static bool may_touch_lists(const InkStep *step, int *budget) {
-    for (; !ends_lookahead(step); step = step->next) {
-        if (step->kind == STEP_END) return false;
-        if (--*budget < 0 || !step->next || step->kind == STEP_SHARE || step->shares) return true;
-        if (step->other && may_touch_lists(step->other, budget)) return true;
+static bool is_met(const InkStep *step) { return step && step->leads_to_sharing; }
+
+/* Where play goes on from a step with no edge, as a key: any stop may lead to any thread or
+ * fallback that waits, and a return to any call of its function, or to any tunnel. */
+static const void *way_back(const Lowering *l, InkStepKind kind, const Frame *function) {
+    if (kind == STEP_CALL || kind == STEP_RETURN) return function;
+    return kind == STEP_TUNNEL || kind == STEP_TUNNEL_RETURN ? (const void *)l->flow : l;
+}
+
+void ink_find_lookaheads(Lowering *l) {
+    g_autoptr(GHashTable) ways = g_hash_table_new(NULL, NULL); /* those that lead to sharing */
+    for (bool changed = l->shares_lists; changed;) {
+        changed = false;
+        for (guint at = l->steps->len; at-- > 0;) {
+            InkStep *step = l->steps->pdata[at];
+            if (step->leads_to_sharing || ends_lookahead(step)) continue;
+            bool goes_back = step->kind >= STEP_RETURN && step->kind <= STEP_STOP;
+            if (!step->shares && !is_met(step->next) && !is_met(step->other) &&
+                !(goes_back && g_hash_table_contains(ways, way_back(l, step->kind, step->frame))))
+                continue;
+            changed = step->leads_to_sharing = true;
+            if (step->kind == STEP_RESUME)
+                g_hash_table_add(ways,
+                                 (gpointer)way_back(l, step->origin->kind, step->origin->callee));
+        }
     }
-    return false;
+    EACH_STEP(l, step) { l->looks_ahead |= ink_lookahead_matters(step); }
+    l->compiler->builder->program->looks_ahead = l->looks_ahead;
+}
+
+static bool may_add_newline(const InkStep *step) {
+    if (step->kind != STEP_LINE || step->number != LINE_PIECE) return false;
+    if (step->object->kind == INK_TEXT) return strchr(step->object->text, '\n');
+    const Var *var = step->in[0].var;
+    return !var || ink_may_refer(var) || var->types & INK_TYPE_STRING;
 }
 
 bool ink_lookahead_matters(const InkStep *line) {
-    enum { MOST_STEPS = 200 };
-    return line->number == LINE_PIECE && line->next &&
-           may_touch_lists(line->next, &(int){MOST_STEPS});
+    return may_add_newline(line) && is_met(line->next);
 }
