@@ -259,7 +259,7 @@ static void write_step(Writer *w, InkStep *step) {
                     compiler_zero(w->l->compiler));
         break;
     case STEP_LINE:
-        if (w->l->looks_ahead)
+        if (ink_line_matters(w->l, step))
             write_line(w, (LineStep)step->number, write_input(w, step, 0).slot,
                        ink_lookahead_matters(step));
         write_line_facts(w, step);

@@ -17,3 +17,5 @@ StepInput walk_share_literal(Walker *w, Value literal);
 bool ink_lookahead_matters(const InkStep *line);
 /* Works that out by backward dataflow analysis, and sets `looks_ahead`. It needs the types. */
 void ink_find_lookaheads(Lowering *l);
+/* Whether play must carry out the STEP_LINE, once that has been called. */
+bool ink_line_matters(const Lowering *l, const InkStep *line);

@@ -205,7 +205,8 @@ typedef struct {
 
 /* What is known of a container, and the variables that count its visits and its last turn. */
 typedef struct {
-    Body *body; /* if it can be called */
+    Body *body;  /* if it can be called */
+    bool speaks; /* a function that may say more than blanks (walk_sharing.c) */
     Var *visits, *last_turn;
     int32_t script;          /* or -1 */
     const InkObject *choice; /* for explaining: whose body it is, or NULL */

@@ -21,11 +21,50 @@ StepInput walk_share_literal(Walker *w, Value literal) {
     return walk_share(w, SHARING_READ, ink_reading(facts->literal));
 }
 
+static bool has_words(const InkObject *object) {
+    return object->kind == INK_TEXT && object->text[strspn(object->text, " \t\n")];
+}
+
+static bool is_mute(const Lowering *l, const InkContainer *function) {
+    return function && function->role == INK_ROLE_FUNCTION && !l->containers[function->id].speaks;
+}
+
+static bool speaks(const Lowering *l, const InkObject *object) {
+    switch (object->kind) {
+    case INK_CALL: return !is_mute(l, object->target.container);
+    case INK_DIVERT:
+        return !object->target.container ||
+               object->target.container->scene != object->parent->scene;
+    case INK_OUTPUT:
+    case INK_GLUE:
+    case INK_TAG:
+    case INK_TAG_START:
+    case INK_EXTERNAL: return true;
+    default: return has_words(object);
+    }
+}
+
+static void find_mute_functions(Lowering *l) {
+    for (bool changed = l->looks_ahead; changed;) {
+        changed = false;
+        INK_EACH_OBJECT(l->story, object) {
+            const InkContainer *scene = object->parent->scene;
+            if (is_mute(l, scene) && speaks(l, object))
+                changed = l->containers[scene->id].speaks = true;
+        }
+    }
+}
+
+/* The blanks and newlines of a function that says nothing else leave the line as it was. */
+bool ink_line_matters(const Lowering *l, const InkStep *line) {
+    return l->looks_ahead && !is_mute(l, line->frame->function) &&
+           (line->object->kind != INK_CALL || speaks(l, line->object));
+}
+
 static bool ends_lookahead(const InkStep *step) {
-    if (step->kind != STEP_LINE) return false;
-    if (step->number != LINE_PIECE) return step->number == LINE_GLUE || step->number == LINE_AFRESH;
-    const char *text = step->object->kind == INK_TEXT ? step->object->text : "";
-    return text[strspn(text, " \t\n")];
+    return step->kind == STEP_LINE &&
+           (step->number == LINE_PIECE ? has_words(step->object)
+                                       : step->number == LINE_GLUE || step->number == LINE_AFRESH);
 }
 
 static bool is_met(const InkStep *step) { return step && step->leads_to_sharing; }
@@ -56,6 +95,7 @@ void ink_find_lookaheads(Lowering *l) {
     }
     EACH_STEP(l, step) { l->looks_ahead |= ink_lookahead_matters(step); }
     l->compiler->builder->program->looks_ahead = l->looks_ahead;
+    find_mute_functions(l);
 }
 
 static bool may_add_newline(const InkStep *step) {
