@@ -39,7 +39,8 @@ static int decimals_for(double step) { return step > 0 ? (int)fmax(1 - floor(log
 
 static char *say_fixed(double number, int decimals, bool sign) {
     const char *plus = sign && number > 0 ? "+" : "";
-    if (decimals) return g_strconcat(plus, say_to_places(number, decimals).text, NULL);
+    if (decimals && isfinite(number))
+        return g_strconcat(plus, say_to_places(number, decimals).text, NULL);
     return g_strconcat(plus, fabs(number) > 0.5 ? say_count(number).text : "0", NULL);
 }
 

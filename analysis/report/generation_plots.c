@@ -29,7 +29,7 @@ static Picture *begin(const Plotting *p, const char *name, const char *title, in
 
 /* A data block of the figure `key` and its bounds, from every `stride`th row after the `first`. */
 static void add_data(const Plotting *p, Picture *picture, const Table *table, const char *key,
-                     int first, int stride) {
+                     int first, int stride, double largest) {
     static const char *const ENDINGS[] = {"", "_low", "_high"};
     picture_add(picture, "$%s << END\n", key);
     for (int generation = 0; generation < p->drawn; generation++) {
@@ -40,7 +40,7 @@ static void add_data(const Plotting *p, Picture *picture, const Table *table, co
         for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++) {
             g_autofree char *whole = g_strconcat(key, ENDINGS[i], NULL);
             double number = table_number(table, row, whole);
-            picture_add(picture, " %.9g", isnan(number) ? value : number);
+            picture_add(picture, " %.9g", isnan(number) ? value : plots_end(number, largest));
         }
         picture_add(picture, "\n");
     }
@@ -49,8 +49,8 @@ static void add_data(const Plotting *p, Picture *picture, const Table *table, co
 
 static void design_shares(const Plotting *p) {
     Picture *picture = begin(p, "generations", "How far do games get, and what is new?", HEIGHT);
-    add_data(p, picture, p->generations, "p_reached", 0, 1);
-    add_data(p, picture, p->generations, "share_new", 0, 1);
+    add_data(p, picture, p->generations, "p_reached", 0, 1, 1);
+    add_data(p, picture, p->generations, "share_new", 0, 1, 1);
     picture_add(picture,
                 "set yrange [0:102]\nset format y '%%g%%%%'\n"
                 "plot $p_reached using 1:(100*$2):(100*$3):(100*$4) with yerrorlines pt 7 ps 0.6 "
@@ -65,14 +65,15 @@ static void design_mean(const Plotting *p, const char *name, const char *title, 
     g_autofree char *low = g_strconcat(key, "_low", NULL), *high = g_strconcat(key, "_high", NULL);
     for (int row = first; row < first + p->drawn * stride; row += stride) {
         double value = table_number(table, row, key);
-        least = fmin(least, fmin(value, table_number(table, row, low)));
-        most = fmax(most, fmax(value, table_number(table, row, high)));
+        double lowest = table_number(table, row, low), highest = table_number(table, row, high);
+        least = fmin(least, isfinite(lowest) ? fmin(value, lowest) : value);
+        most = fmax(most, isfinite(highest) ? fmax(value, highest) : value);
     }
     if (least > most) return;
     double margin =
         most > least ? fmax((most - least) / 20, fabs(most) / 1e6) : fabs(most) / 10 + 1;
     Picture *picture = begin(p, name, title, HEIGHT);
-    add_data(p, picture, table, key, first, stride);
+    add_data(p, picture, table, key, first, stride, fmax(fabs(least), fabs(most)));
     picture_add(picture,
                 "set yrange [%.9g:%.9g]\nplot $%s using 1:2:3:4 with yerrorlines pt 7 ps 0.6 lw 2 "
                 "lc rgb '#3b75af' title 'Mean of the games that reach it, with a 95%% interval'\n",

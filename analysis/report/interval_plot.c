@@ -30,25 +30,32 @@ void interval_plot_add(Page *page, const IntervalPlot *plot) {
         picture_new("intervals", WIDTH, FRAME_HEIGHT + ROW_HEIGHT * plot->count);
     plots_frame(picture, plot->title);
     Extent extent = {NAN, NAN};
+    for (int i = 0; i < plot->count; i++) {
+        Estimate row = plot->estimates[i];
+        if (!isfinite(row.value)) continue;
+        reach(&extent, unit * row.value);
+        reach(&extent, unit * row.low);
+        reach(&extent, unit * row.high);
+    }
+    if (isnan(extent.low)) return;
+    if (plot->has_band) {
+        reach(&extent, unit * plot->least);
+        reach(&extent, unit * plot->most);
+    }
+    double largest = fmax(fabs(extent.low), fabs(extent.high));
     picture_add(picture, "$rows << END\n");
     for (int i = 0; i < plot->count; i++) {
         Estimate row = plot->estimates[i];
         if (!isfinite(row.value)) continue;
-        double low = unit * (isfinite(row.low) ? row.low : row.value);
-        double high = unit * (isfinite(row.high) ? row.high : row.value);
-        picture_add(picture, "%.12g %d %.12g %.12g\n", unit * row.value, i, low, high);
-        reach(&extent, low);
-        reach(&extent, high);
+        double low = unit * (isnan(row.low) ? row.value : row.low);
+        double high = unit * (isnan(row.high) ? row.value : row.high);
+        picture_add(picture, "%.12g %d %.12g %.12g\n", unit * row.value, i, plots_end(low, largest),
+                    plots_end(high, largest));
     }
-    if (isnan(extent.low)) return;
     picture_add(picture, "END\nset ytics scale 0 (");
     for (int i = 0; i < plot->count; i++) {
         picture_tic(picture, plot->labels[i], LABEL_WIDTH);
         picture_add(picture, " %d%s", i, i + 1 < plot->count ? ", " : ")\n");
-    }
-    if (plot->has_band) {
-        reach(&extent, unit * plot->least);
-        reach(&extent, unit * plot->most);
     }
     extent = with_margins(extent, plot->is_share);
     if (plot->has_band)

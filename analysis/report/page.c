@@ -193,7 +193,11 @@ static json_t *column_values(const Table *table, const char *key, const char *su
     assert(column >= 0);
     json_t *values = json_array();
     for (int row = 0; row < table_rows(table); row++) {
-        json_t *value = cell_to_json(table_cell(table, row, column), table->columns[column].type);
+        Cell cell = table_cell(table, row, column);
+        /* JSON has no number for an open end of an interval. */
+        json_t *value = *suffix && isinf(cell.number)
+                            ? json_string(say_number(cell.number).text)
+                            : cell_to_json(cell, table->columns[column].type);
         json_array_append_new(values, value ? value : json_null());
     }
     return values;

@@ -4,6 +4,9 @@
 #include "analysis/report/gnuplot.h"
 #include "analysis/file/results.h"
 
+#include <float.h>
+#include <math.h>
+
 #define INK "'#30363d'"
 
 /* Writes every picture into the folder, which is made if need be, as PNG and as SVG. Returns their
@@ -21,6 +24,12 @@ GPtrArray *plots_new(void);
 Picture *plots_begin(GPtrArray *pictures, const char *name, const char *title, const char *subtitle,
                      int height);
 GPtrArray *plots_save(const GPtrArray *pictures, const char *folder, GError **error);
+
+/* Where to draw the end of an interval. An open end goes off any picture whose other numbers are
+ * no larger than `largest`, so that its bar or band runs to the edge. */
+static inline double plots_end(double end, double largest) {
+    return isinf(end) ? copysign(fmin(100 * (largest + 1), DBL_MAX), end) : end;
+}
 
 /* The title, border, grid and key that every picture has. */
 void plots_frame(Picture *picture, const char *title);

@@ -22,6 +22,7 @@ static G_GNUC_PRINTF(1, 2) Words say(const char *format, ...) {
 
 Words say_count(double count) {
     if (isnan(count)) return say("-");
+    if (isinf(count)) return say("%sinfinity", count < 0 ? "-" : "");
     if (fabs(count) >= 1e15) return say("%.3g", count);
     Words digits = say("%.0f", count + 0.0), words = {{0}};
     char *to = words.text;

@@ -45,7 +45,8 @@ Estimate allow_for_payouts(Estimate sum, const WeightedPayout *parts, int count,
         leeway_add(&by_batch, leeway_alone(part, part->payout->rise, part->payout->fall));
         for (int i = 0; i < PAYOUT_LINES; i++) {
             const PayoutLine *line = &part->payout->lines[i];
-            if (line->mark == UNLIKE_ANY)
+            /* Payouts with no end cannot be shown to be of one size. */
+            if (line->mark == UNLIKE_ANY || isinf(line->rise) || isinf(line->fall))
                 leeway_add(&by_line, leeway_alone(part, line->rise, line->fall));
             else
                 add_alike(marks, part, line);

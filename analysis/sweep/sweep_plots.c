@@ -20,7 +20,8 @@ typedef struct {
     const Influence *ranked;
     GPtrArray *pictures;
     bool is_share;
-    double unit; /* shares are drawn as percentages */
+    double unit;    /* shares are drawn as percentages */
+    double largest; /* of the points' estimates and finite bounds, in size */
 } Canvas;
 
 /* Numbers keep names apart, so a name needs only to be recognisable. */
@@ -97,8 +98,11 @@ typedef struct {
 static void add_row(const Canvas *canvas, Picture *picture, double x, Estimate y, Extent *extent) {
     if (isnan(y.value)) return;
     double low = fmin(y.low, y.value) * canvas->unit, high = fmax(y.high, y.value) * canvas->unit;
-    picture_add(picture, "%.15g %.12g %.12g %.12g\n", x, y.value * canvas->unit, low, high);
-    *extent = (Extent){fmin(extent->low, low), fmax(extent->high, high)};
+    double value = y.value * canvas->unit;
+    picture_add(picture, "%.15g %.12g %.12g %.12g\n", x, value, plots_end(low, canvas->largest),
+                plots_end(high, canvas->largest));
+    *extent = (Extent){fmin(extent->low, isinf(low) ? value : low),
+                       fmax(extent->high, isinf(high) ? value : high)};
 }
 
 /* Gnuplot cannot scale an axis to one value. */
@@ -304,13 +308,25 @@ static bool has_values(const Canvas *canvas) {
     return false;
 }
 
+static double largest_drawn(const Canvas *canvas) {
+    double largest = 0;
+    for (int32_t point = 0; point < canvas->sweep->point_count; point++) {
+        Estimate one = estimate_at(canvas, point);
+        const double numbers[] = {one.value, one.low, one.high};
+        for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+            if (isfinite(numbers[i])) largest = fmax(largest, fabs(numbers[i]) * canvas->unit);
+    }
+    return largest;
+}
+
 GPtrArray *sweep_pictures(const Sweep *sweep) {
     GPtrArray *pictures = plots_new();
     for (int32_t measure = 0; measure < sweep->measure_count; measure++) {
         g_autofree Influence *ranked = influences_on(sweep, measure);
         bool is_share = sweep->scales[measure] == SCALE_SHARE;
-        Canvas canvas = {sweep, measure, ranked, pictures, is_share, is_share ? 100 : 1};
+        Canvas canvas = {sweep, measure, ranked, pictures, is_share, is_share ? 100 : 1, 0};
         if (!has_values(&canvas)) continue;
+        canvas.largest = largest_drawn(&canvas);
         for (int32_t i = 0; i < sweep->setting_count; i++) design_curve(&canvas, i);
         if (sweep->setting_count < 2) continue;
         design_heat_map(&canvas);

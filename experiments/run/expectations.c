@@ -226,6 +226,9 @@ static void judge_measure(Expectation *one, const Results *results, GString *wor
         g_string_append(words, "; " TOO_LARGE_FOR_PAYOUTS);
     else if (isnan(estimate.low))
         g_string_append(words, "; too few games to tell");
+    else if (isinf(estimate.low) || isinf(estimate.high))
+        g_string_append(words,
+                        "; rare luck could compound without end, so no number of games settles it");
     else if (isnan(one->games_needed))
         g_string_append(words, "; so near the bound that more games may never settle it");
     else

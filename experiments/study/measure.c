@@ -406,6 +406,7 @@ bool measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
  * mean. The two agree at the odds that a 95% interval allows an unmet kind of game. */
 static double as_rise_in_spread(double rise, double sd, double players) {
     double odds = estimate_share(0, players).high;
+    if (isinf(rise)) return rise;
     return rise > 0 ? rise / (sqrt(sd * sd + odds * rise) + sd) : 0;
 }
 

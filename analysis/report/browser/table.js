@@ -20,7 +20,9 @@ function cellText(column, row) {
 
 function intervalText(column, row) {
   if (!column.low || column.low[row] === null) return "";
-  return ` ${say(column, column.low[row])} to ${say(column, column.high[row])}`;
+  // An open end comes as a word.
+  const sayEnd = (end) => (typeof end === "string" ? end : say(column, end));
+  return ` ${sayEnd(column.low[row])} to ${sayEnd(column.high[row])}`;
 }
 
 function drawCell(line, column, row) {

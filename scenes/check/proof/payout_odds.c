@@ -17,22 +17,6 @@ typedef struct {
     uint64_t mark;
 } Slice;
 
-GArray *reaching_definitions(const LineFacts *facts, int32_t slot, int32_t address) {
-    GArray *definitions = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
-    g_array_append_val(pending, address);
-    for (guint i = 0; i < pending->len; i++) {
-        EACH_LINKED(&facts->before, g_array_index(pending, int32_t, i), at) {
-            if (!g_hash_table_add(passed, (gpointer)&facts->program->code[at])) continue;
-            bool makes = cfg_effect(&facts->fixpoint->cfg, at).writes == slot &&
-                         facts->program->code[at].op != OP_RESTORE;
-            g_array_append_val(makes ? definitions : pending, at);
-        }
-    }
-    return definitions;
-}
-
 static void stir(Slice *slice, uint64_t word) {
     slice->mark = (slice->mark ^ word) * UINT64_C(0x9e3779b97f4a7c15) + 1;
     slice->mark ^= slice->mark >> 29;

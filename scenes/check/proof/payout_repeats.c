@@ -1,243 +1,336 @@
-/* Counts the times that a rare payout could be repeated, by walking the control-flow graph back to
- * lines that surely ran. Luck that is rolled afresh at each chance pays once, since the odds that a
- * batch allows it cover all of a game's chances. Luck that a variable keeps pays at every chance
- * until the variable is set anew, and a loop that never ran pays on every pass. */
+/* Counts a line's chances by walking the control-flow graph back to lines that the tally counted,
+ * through the calls and triggers that lead to it. The tests on the way give its odds and its gates,
+ * and loops that hold no counter multiply the chances. */
 #include "scenes/check/proof/payout_repeats.h"
 
 #include "model/program/control_flow.h"
+#include "scenes/check/proof/payout_loops.h"
+#include "scenes/check/proof/payout_walk.h"
 
-/* These bound the time of one walk, and the stack. */
-enum { LONGEST_WALK = 2000, DEEPEST = 50 };
+/* A line that is expected in this many games is missed by one batch in 10^13. */
+enum { SURE_GAMES = 30 };
+
+/* A die that passes less often than this makes a line rare. */
+static const double LONG_ODDS = 0.01;
 
 struct Repeats {
     const LineFacts *facts;
-    Holding *holdings;
-    double *renewals; /* by variable, or 0 until it is asked for */
+    Passes *passes;  /* by address */
+    Way **ways;      /* by address, or NULL until it is asked for */
+    GPtrArray *made; /* owns every way */
+    int32_t *begins; /* by address: the script that begins there, plus one */
+    /* By address: the first of the lines that run just as often. The next two are for those. */
+    int32_t *firsts;
+    uint64_t *counts; /* of a counter among them, or 0 */
+    bool *never_ran;  /* they have a counter, which is 0 */
     int32_t depth;
 };
-
-/* A set of addresses or variables, in the order in which they were added. */
-typedef struct {
-    GArray *list;
-    GHashTable *members;
-} Found;
-
-static Found found_new(void) {
-    return (Found){g_array_new(FALSE, FALSE, sizeof(int32_t)), g_hash_table_new(NULL, NULL)};
-}
-
-static void found_clear(Found *found) {
-    g_array_unref(found->list);
-    g_hash_table_unref(found->members);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, found_clear)
-
-static void found_add(Found *found, int32_t number) {
-    if (g_hash_table_add(found->members, GINT_TO_POINTER(number)))
-        g_array_append_val(found->list, number);
-}
-
-static bool found_has(const Found *found, int32_t number) {
-    return g_hash_table_contains(found->members, GINT_TO_POINTER(number));
-}
-
-static int32_t nth(const Found *found, guint i) { return g_array_index(found->list, int32_t, i); }
-
-/* Adds the variables that an instruction reads, itself or through scratch slots. Returns the size
- * of the largest number among them and its constants. */
-static double add_reads(const Repeats *r, int32_t address, Found *variables) {
-    const Program *program = r->facts->program;
-    g_auto(Found) steps = found_new();
-    found_add(&steps, address);
-    double size = 0;
-    for (guint i = 0; i < steps.list->len && i < LONGEST_WALK; i++) {
-        const Instruction *at = &program->code[nth(&steps, i)];
-        const int32_t operands[OPERANDS] = {at->a, at->b, at->c, at->d};
-        for (int j = 0; j < OPERANDS; j++) {
-            Role role = OP_FACTS[at->op].roles[j];
-            bool is_column = role == ROLE_COL_IN;
-            if (!is_column && role != ROLE_IN && (role != ROLE_IO || op_has(at->op, ROLLS)))
-                continue;
-            int32_t slot = operands[j];
-            if (slot < 0) {
-                Value constant = program_value(program, slot);
-                if (value_is_number(constant)) size = fmax(size, fabs(constant.number));
-            } else if (is_column || fixpoint_life(r->facts->fixpoint, slot) != SLOT_SCRATCH) {
-                found_add(variables, variable_of(program, slot));
-                size = fmax(size, r->holdings[variable_of(program, slot)].size);
-            } else {
-                g_autoptr(GArray) made = reaching_definitions(r->facts, slot, nth(&steps, i));
-                for (guint k = 0; k < made->len; k++)
-                    found_add(&steps, g_array_index(made, int32_t, k));
-            }
-        }
-    }
-    return size;
-}
-
-static bool builds_on(const Repeats *r, int32_t address, int32_t variable) {
-    g_auto(Found) read = found_new();
-    add_reads(r, address, &read);
-    /* Ink's assignments read the variable for its type alone. */
-    const Instruction *at = &r->facts->program->code[address];
-    if (at->op != OP_OPERATE || (at->d != OPERATOR_ADOPT && at->d != OPERATOR_REPLACE))
-        return found_has(&read, variable);
-    if (at->c < 0 || fixpoint_life(r->facts->fixpoint, at->c) != SLOT_SCRATCH) return false;
-    g_auto(Found) amount = found_new();
-    g_autoptr(GArray) made = reaching_definitions(r->facts, at->c, address);
-    for (guint i = 0; i < made->len; i++) add_reads(r, g_array_index(made, int32_t, i), &amount);
-    return found_has(&amount, variable);
-}
-
-static bool is_test(const LineFacts *facts, int32_t address) {
-    Effect effect = cfg_effect(&facts->fixpoint->cfg, address);
-    return effect.jumps && effect.goes_on && facts->program->code[address].op != OP_CALL;
-}
-
-/* The lines that lead to an assignment, back to the last that surely ran. */
-typedef struct {
-    Found lines, variables; /* the variables decide its amount, or whether it runs */
-    double chances;         /* in a game */
-    bool returns;           /* its script can trigger itself again */
-} Way;
-
-static void way_clear(Way *way) {
-    found_clear(&way->lines);
-    found_clear(&way->variables);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Way, way_clear)
 
 static double most_turns(const Program *program) {
     return fmax((double)program->calendar.longest * program->calendar.turns_each, 1);
 }
 
-static void add_way_into(const Repeats *r, int32_t script, Way *way) {
-    const Program *program = r->facts->program;
-    const Cfg *cfg = &r->facts->fixpoint->cfg;
-    int32_t condition = program->scripts[script].condition;
-    for (int32_t at = condition; condition != NO_ROUTINE && at < cfg_routine_end(cfg, condition);
-         at++)
-        add_reads(r, at, &way->variables);
-    EACH_LINKED(&r->facts->askers, script, at) {
-        if (program->code[at].op != OP_COUNT) found_add(&way->lines, at);
+/* ---- lines that run together ---- */
+
+/* The test at which the branches begin that all join at this address; or -1 if there is none, or
+ * play can enter or leave them otherwise. */
+static int32_t fork_before(const Repeats *r, int32_t join) {
+    const LineFacts *facts = r->facts;
+    int32_t fork = join;
+    for (int32_t at = join; at == join || at > fork; at--) {
+        if (r->begins[at] || join - at > LONGEST_WALK) return -1;
+        EACH_LINKED(&facts->before, at, from) {
+            if (from > join || (facts->program->code[from].op == OP_CALL && from + 1 != at))
+                return -1;
+            fork = MIN(fork, from);
+        }
     }
-    if (cfg_in_deck(cfg, script))
-        way->chances +=
-            ceil(most_turns(program) / MAX(program->deck.rules[script + 1].cooldown, 1));
+    for (int32_t at = fork; at < join; at++) {
+        if (!facts->fixpoint->reached[at]) continue;
+        bool goes_on = facts->program->code[at].op == OP_CALL;
+        if (goes_on) continue;
+        EACH_SUCCESSOR(facts->program, at, each) {
+            if (each.to <= fork || each.to > join) return -1;
+            goes_on = true;
+        }
+        if (!goes_on) return -1;
+    }
+    return fork < join ? fork : -1;
 }
 
-static Way way_to(const Repeats *r, int32_t address) {
+static void find_firsts(Repeats *r) {
     const LineFacts *facts = r->facts;
-    const Program *program = facts->program;
-    Way way = {.lines = found_new(), .variables = found_new()};
-    found_add(&way.lines, address);
-    add_reads(r, address, &way.variables);
-    for (guint i = 0; i < way.lines.list->len && i < LONGEST_WALK; i++) {
-        int32_t line = nth(&way.lines, i);
-        if (is_test(facts, line)) add_reads(r, line, &way.variables);
-        way.chances += (double)facts->times[line] / facts->games;
-        if (facts->times[line]) continue;
-        bool is_entered = graph_first(&facts->before, line) < 0;
-        for (int32_t script = 0; is_entered && script < program->script_count; script++) {
-            if (program->scripts[script].entry != line) continue;
-            EACH_LINKED(&facts->askers, script, at) {
-                way.returns |= !facts->times[at] && program->sites[at].script == script + 1;
-            }
-            add_way_into(r, script, &way);
-        }
-        EACH_LINKED(&facts->before, line, at) {
-            if (facts->fixpoint->reached[at]) found_add(&way.lines, at);
-        }
+    for (int32_t at = 0; at < facts->program->code_size; at++) {
+        int32_t edge = graph_first(&facts->before, at);
+        bool follows = edge >= 0 && graph_edge(&facts->before, edge).next < 0 && !r->begins[at] &&
+                       graph_edge(&facts->before, edge).from == at - 1;
+        int32_t before =
+            !follows ? (edge < 0 ? -1 : fork_before(r, at))
+            : facts->program->code[at - 1].op == OP_NEXT ||
+                    (cfg_effect(&facts->fixpoint->cfg, at - 1).goes_on && !is_test(facts, at - 1))
+                ? at - 1
+                : -1;
+        int32_t first = r->firsts[at] = before < 0 ? at : r->firsts[before];
+        if (facts->is_counted[at]) r->counts[first] = MAX(r->counts[first], facts->times[at]);
+        r->never_ran[first] |= facts->program->code[at].op == OP_COUNT && !facts->is_counted[at];
     }
+}
+
+/* ---- ways ---- */
+
+static void add_gate(Way *way, Gate gate) {
+    for (guint i = 0; i < way->gates->len; i++) {
+        Gate *known = &g_array_index(way->gates, Gate, i);
+        if (known->variable != gate.variable) continue;
+        known->passing = hull(known->passing, gate.passing);
+        known->wants_less |= gate.wants_less;
+        known->wants_more |= gate.wants_more;
+        return;
+    }
+    g_array_append_val(way->gates, gate);
+}
+
+/* `known` says more about one of the variables, or about NO_CELL. */
+static Reading add_gates_read_at(const Repeats *r, int32_t address, Gate known, Way *way) {
+    g_auto(Found) read = found_new();
+    Reading reading = add_reads(r->facts, address, &read);
+    for (guint i = 0; i < read.list->len; i++)
+        add_gate(way, nth(&read, i) == known.variable ? known : gate_on(nth(&read, i)));
+    return reading;
+}
+
+static void add_gates_of_routine(const Repeats *r, int32_t routine, Way *way) {
+    if (routine == NO_ROUTINE) return;
+    for (int32_t at = routine; at < cfg_routine_end(&r->facts->fixpoint->cfg, routine); at++)
+        add_gates_read_at(r, at, gate_on(NO_CELL), way);
+}
+
+static void add_gates_of_menu(const Repeats *r, int32_t address, int32_t target, Way *way) {
+    const Program *program = r->facts->program;
+    const Menu *menu = &program->menus[program->code[address].a];
+    for (int32_t i = 0; i < menu->offer_count; i++) {
+        const Offer *offer = &program->offers[menu->first_offer + i];
+        if (offer->target != target || clause_is_always(offer->guard)) continue;
+        if (fixpoint_life(r->facts->fixpoint, offer->guard.slot) != SLOT_SCRATCH) {
+            add_gate(way, gate_on(variable_of(program, offer->guard.slot)));
+            continue;
+        }
+        g_autoptr(GArray) made = reaching_definitions(r->facts, offer->guard.slot, address);
+        for (guint k = 0; k < made->len; k++)
+            add_gates_read_at(r, g_array_index(made, int32_t, k), gate_on(NO_CELL), way);
+    }
+}
+
+/* The walk back from a line. */
+typedef struct {
+    Way *way;
+    Found lines;
+    bool is_one_path; /* so far, so that the odds of its tests multiply */
+    double kept_odds; /* of the tests of dice that variables keep */
+    GArray *kept;     /* of Gate: those tests */
+    int32_t varying;  /* tests that a tracked variable passes at its mean */
+    bool has_unknown; /* another test, or a branch in the way */
+    double calls;     /* times that one coming of play could enter the function or script */
+} Walk;
+
+static void pass_test(const Repeats *r, int32_t address, int32_t to, Walk *walk) {
+    TestOdds test = test_odds(r->facts, address, to);
+    Gate gate = test.gate;
+    bool is_known = walk->is_one_path && test.odds > 0;
+    walk->has_unknown |= !is_known;
+    if (test.asks == ASKS_UNKNOWN) {
+        walk->way->is_rare |= add_gates_read_at(r, address, gate, walk->way).rolls;
+    } else if (test.asks == ASKS_FRESH_DIE) {
+        walk->way->is_rare |= test.odds < LONG_ODDS;
+        if (is_known) walk->way->odds *= test.odds;
+    } else if (test.asks == ASKS_KEPT_DIE && is_known) {
+        walk->kept_odds *= test.odds;
+        g_array_append_val(walk->kept, gate);
+    } else {
+        walk->varying += is_known && test.odds < 1;
+        if (test.odds < 1) add_gate(walk->way, gate);
+    }
+}
+
+/* Adds a call or a trigger. One whose own way is still being found leads back to itself. */
+static void add_caller(Repeats *r, int32_t address, Walk *walk) {
+    if (r->passes[address].recurs) return;
+    const Way *caller = r->depth < DEEPEST_WALK ? repeats_way_to(r, address) : NULL;
+    if (!caller || !(caller->at_once > 0)) return;
+    Way *way = walk->way;
+    way->arrivals += caller->arrivals;
+    way->chances += caller->chances * caller->odds;
+    way->is_rare |= caller->is_rare;
+    walk->has_unknown |= !caller->is_sure;
+    walk->calls += caller->is_sure ? 0 : caller->at_once;
+    for (guint i = 0; i < caller->gates->len; i++)
+        add_gate(way, g_array_index(caller->gates, Gate, i));
+}
+
+/* For a script that never ran. */
+static void add_way_into(Repeats *r, int32_t script, Walk *walk) {
+    const Program *program = r->facts->program;
+    Way *way = walk->way;
+    way->is_rare = true;
+    add_gates_of_routine(r, program->scripts[script].condition, way);
+    bool returns = false;
+    EACH_LINKED(&r->facts->askers, script, at) {
+        returns |= !r->facts->times[at] && program->sites[at].script == script + 1;
+        if (program->sites[at].script != script + 1) add_caller(r, at, walk);
+    }
+    if (returns) {
+        walk->calls = fmax(walk->calls, most_turns(program));
+        way->chances = fmax(way->chances, most_turns(program));
+    }
+    if (!cfg_in_deck(&r->facts->fixpoint->cfg, script)) return;
+    const CardRule *rule = &program->deck.rules[script + 1];
+    double draws = ceil(most_turns(program) / MAX(rule->cooldown, 1));
+    add_gates_of_routine(r, rule->weigh, way);
+    way->arrivals += draws;
+    way->chances += draws;
+}
+
+static void step_back(Repeats *r, int32_t line, Walk *walk) {
+    const LineFacts *facts = r->facts;
+    const Instruction *code = facts->program->code;
+    int ways_in = 0;
+    EACH_LINKED(&facts->before, line, at) ways_in += facts->fixpoint->reached[at];
+    walk->is_one_path &= ways_in <= 1;
+    walk->way->is_rare |= r->never_ran[line];
+    if (r->begins[line] && graph_first(&facts->before, line) < 0)
+        add_way_into(r, r->begins[line] - 1, walk);
+    EACH_LINKED(&facts->before, line, at) {
+        if (!facts->fixpoint->reached[at]) continue;
+        if (code[at].op == OP_CALL && code[at].c == line) {
+            add_caller(r, at, walk);
+            continue;
+        }
+        bool is_choice = code[at].op == OP_MENU || (code[at].op == OP_GATHER && code[at].c == line);
+        walk->way->is_rare |= is_choice || r->begins[line];
+        if (code[at].op == OP_MENU) add_gates_of_menu(r, at, line, walk->way);
+        if (is_test(facts, at)) pass_test(r, at, line, walk);
+        found_add(&walk->lines, r->firsts[at]);
+    }
+}
+
+static void note_detour(const Repeats *r, int32_t caller, Way *way) {
+    if (!r->facts->times[caller] && r->facts->fixpoint->reached[caller] &&
+        !r->passes[caller].recurs)
+        g_array_append_val(way->detours, caller);
+}
+
+/* For a line that ran, and may begin a script or function. */
+static void note_detours(const Repeats *r, int32_t line, Way *way) {
+    const Instruction *code = r->facts->program->code;
+    EACH_LINKED(&r->facts->before, line, at) {
+        if (code[at].op == OP_CALL && code[at].c == line) note_detour(r, at, way);
+    }
+    if (!r->begins[line]) return;
+    EACH_LINKED(&r->facts->askers, r->begins[line] - 1, at) note_detour(r, at, way);
+}
+
+static void find_way(Repeats *r, int32_t address, Way *way) {
+    const LineFacts *facts = r->facts;
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Gate));
+    Walk walk = {way, found_new(), .is_one_path = true, .kept_odds = 1, .kept = kept};
+    found_add(&walk.lines, r->firsts[address]);
+    way->from = r->firsts[address];
+    for (guint i = 0; i < walk.lines.list->len && i < LONGEST_WALK; i++) {
+        int32_t line = nth(&walk.lines, i);
+        way->arrivals += (double)r->counts[line] / facts->games;
+        way->chances += (double)r->counts[line] / facts->games;
+        if (!r->counts[line] && !facts->times[line]) way->from = line;
+        if (r->counts[line])
+            note_detours(r, line, way);
+        else
+            step_back(r, line, &walk);
+    }
+    found_clear(&walk.lines);
+    double games = facts->games * fmin(way->chances * way->odds, 1) * walk.kept_odds;
+    /* Two tests of tracked variables may never pass together, and a lone chance may come too soon.
+     */
+    bool is_likely = walk.varying == 0 || (walk.varying == 1 && way->arrivals >= 2);
+    way->is_sure = facts->times[address] ||
+                   (!walk.has_unknown && !way->is_rare && is_likely && games >= SURE_GAMES);
+    if (facts->games * walk.kept_odds < SURE_GAMES)
+        for (guint i = 0; i < kept->len; i++) add_gate(way, g_array_index(kept, Gate, i));
+    way->is_steady = way->is_sure && !walk.has_unknown && !walk.varying && !kept->len;
+    if (facts->times[address]) {
+        way->is_rare = false;
+        g_array_set_size(way->gates, 0);
+    }
+    way->chances *= r->passes[address].all;
+    way->at_once = fmin(r->passes[address].unrun * fmax(walk.calls, 1), LIMIT_STEPS);
+}
+
+static Way *way_new(Repeats *r) {
+    Way *way = g_new(Way, 1);
+    *way = (Way){.odds = 1,
+                 .gates = g_array_new(FALSE, FALSE, sizeof(Gate)),
+                 .detours = g_array_new(FALSE, FALSE, sizeof(int32_t))};
+    g_ptr_array_add(r->made, way);
     return way;
 }
 
-static double renewals_of(Repeats *r, int32_t variable);
-
-static double fewest_renewals(Repeats *r, const Way *way, int32_t skipped) {
-    double fewest = INFINITY;
-    for (guint i = 0; i < way->variables.list->len; i++)
-        if (nth(&way->variables, i) != skipped)
-            fewest = fmin(fewest, renewals_of(r, nth(&way->variables, i)));
-    return fewest;
+static void way_free(gpointer data) {
+    Way *way = data;
+    g_array_unref(way->gates);
+    g_array_unref(way->detours);
+    g_free(way);
 }
 
-/* How often in a game a rare variable's luck is rolled afresh: 1 or more. Infinite for others. */
-static double renewals_of(Repeats *r, int32_t variable) {
-    if (!r->holdings[variable].is_rare) return INFINITY;
-    double *own = &r->renewals[variable];
-    if (*own > 0) return *own;
-    *own = 1;
-    EACH_LINKED(&r->facts->writers, variable, at) {
-        if (r->facts->times[at] && !builds_on(r, at, variable))
-            *own = fmax(*own, (double)r->facts->times[at] / r->facts->games);
+const Way *repeats_detour_to(Repeats *r, int32_t address) {
+    const Way *usual = repeats_way_to(r, address);
+    if (!usual->detours->len) return NULL;
+    Walk walk = {.way = way_new(r)};
+    for (guint i = 0; i < usual->detours->len; i++) {
+        int32_t caller = g_array_index(usual->detours, int32_t, i);
+        if (!repeats_way_to(r, caller)->is_sure) add_caller(r, caller, &walk);
     }
-    /* A variable that is set anew from luck that another keeps lasts as long as that one. */
+    Way *way = walk.way;
+    way->chances *= r->passes[address].all;
+    way->at_once = fmin(r->passes[address].all * fmax(walk.calls, 1), LIMIT_STEPS);
+    way->odds = usual->odds;
+    way->from = usual->from;
+    way->is_rare = true;
+    return way->chances > 0 ? way : NULL;
+}
+
+const Way *repeats_way_to(Repeats *r, int32_t address) {
+    if (r->ways[address]) return r->ways[address];
+    Way *way = r->ways[address] = way_new(r);
     r->depth++;
-    EACH_LINKED(&r->facts->writers, variable, at) {
-        if (*own == 1 || r->depth > DEEPEST) break;
-        g_auto(Way) way = way_to(r, at);
-        *own = fmin(*own, fewest_renewals(r, &way, variable));
-    }
+    find_way(r, address, way);
     r->depth--;
-    return *own;
+    return way;
 }
 
-static double longest_list(const Program *program) {
-    double longest = program->entities.row_count;
-    for (uint64_t at = 0; at < program->fixed_list_size; at += program->fixed_lists[at].bits + 1)
-        longest = fmax(longest, (double)program->fixed_lists[at].bits);
-    return longest;
-}
+double repeats_passes_at(const Repeats *r, int32_t address) { return r->passes[address].all; }
 
-/* The passes of a loop around the assignment that is not known to have run; otherwise 1. They are
- * taken as the largest number that a test which leaves the loop reads, or the longest list. */
-static double passes_of(const Repeats *r, const Way *way, int32_t address) {
-    const Program *program = r->facts->program;
-    g_auto(Found) loop = found_new();
-    found_add(&loop, address);
-    bool comes_back = false;
-    for (guint i = 0; i < loop.list->len; i++) {
-        EACH_SUCCESSOR(program, nth(&loop, i), each) {
-            if (!found_has(&way->lines, each.to)) continue;
-            /* A loop's own test surely ran if play came to the loop. */
-            if (r->facts->times[each.to] && !is_test(r->facts, each.to)) continue;
-            comes_back |= each.to == address;
-            found_add(&loop, each.to);
-        }
-    }
-    double passes = 1;
-    g_auto(Found) read = found_new();
-    for (guint i = 0; comes_back && i < loop.list->len; i++) {
-        int32_t at = nth(&loop, i);
-        if (!is_test(r->facts, at) || r->facts->times[at]) continue;
-        EACH_SUCCESSOR(program, at, each) {
-            if (found_has(&loop, each.to)) continue;
-            passes = fmax(passes, program->code[at].op == OP_NEXT ? longest_list(program)
-                                                                  : add_reads(r, at, &read));
-        }
-    }
-    return passes;
-}
-
-double repeats_of(Repeats *r, int32_t address, int32_t variable) {
-    if (!builds_on(r, address, variable)) return 1;
-    g_auto(Way) way = way_to(r, address);
-    double kept = fmax(way.chances / fewest_renewals(r, &way, variable), 1);
-    if (way.returns) kept = fmax(kept, most_turns(r->facts->program));
-    /* A loop that sets a field of each member in turn pays each of them once. */
-    bool sets_field = r->facts->program->code[address].op == OP_SET;
-    return sets_field ? kept : kept * passes_of(r, &way, address);
-}
-
-Repeats *repeats_new(const LineFacts *facts, Holding *holdings) {
+Repeats *repeats_new(const LineFacts *facts) {
+    const Program *program = facts->program;
     Repeats *r = g_new(Repeats, 1);
-    *r = (Repeats){facts, holdings, g_new0(double, (gsize)facts->program->slot_count), 0};
+    *r = (Repeats){.facts = facts,
+                   .passes = loops_find_passes(facts),
+                   .ways = g_new0(Way *, (gsize)program->code_size),
+                   .made = g_ptr_array_new_with_free_func(way_free),
+                   .begins = g_new0(int32_t, (gsize)program->code_size),
+                   .firsts = g_new(int32_t, (gsize)program->code_size),
+                   .counts = g_new0(uint64_t, (gsize)program->code_size),
+                   .never_ran = g_new0(bool, (gsize)program->code_size)};
+    for (int32_t i = 0; i < program->script_count; i++)
+        r->begins[program->scripts[i].entry] = i + 1;
+    find_firsts(r);
     return r;
 }
 
 void repeats_free(Repeats *r) {
-    g_free(r->holdings);
-    g_free(r->renewals);
+    g_ptr_array_unref(r->made);
+    g_free(r->ways);
+    g_free(r->passes);
+    g_free(r->begins);
+    g_free(r->firsts);
+    g_free(r->counts);
+    g_free(r->never_ran);
     g_free(r);
 }

@@ -1,7 +1,7 @@
 /* Interval arithmetic over the assignments that feed a metric, followed backwards. The prover's own
- * ranges have no end for anything that accumulates, so each assignment is applied to the values
- * that were seen, as often as one stroke of luck could repeat it (payout_repeats.h). The prover
- * then rules out dead lines, and caps the result.
+ * ranges have no end for anything that accumulates, so each assignment is applied once to the
+ * values that were seen. What repeats and compounding could make of the luck is then joined to that
+ * (payout_growth.h). The prover rules out dead lines, and caps the result.
  *
  * Intervals lose how values depend on each other, and along a chain of products they would soon
  * make every mean in an economy seem wild. So luck and unseen lines further up the chain may move
@@ -10,19 +10,14 @@
 #include "scenes/check/proof/payouts.h"
 
 #include "scenes/check/proof/float_ranges.h"
-#include "model/program/control_flow.h"
-#include "scenes/check/proof/payout_repeats.h"
+#include "scenes/check/proof/payout_formula.h"
+#include "scenes/check/proof/payout_growth.h"
+#include "scenes/check/proof/payout_odds.h"
 
 #include <string.h>
 
 /* Assignments further back than this are not followed, which bounds the stack. */
 enum { DEEPEST = 500 };
-
-typedef struct {
-    double low, high;
-} Interval;
-
-#define NO_NUMBERS ((Interval){INFINITY, -INFINITY})
 
 typedef struct {
     Interval usual;    /* by lines that surely ran, with the lowest luck */
@@ -40,6 +35,7 @@ typedef struct {
     int32_t address;
     Interval possible;
     double size; /* how far beyond the usual values that is */
+    bool compounds;
 } Assigned;
 
 struct Payouts {
@@ -48,8 +44,10 @@ struct Payouts {
     Fixpoint *fixpoint;
     const Catalog *catalog; /* the tally's */
     const Tally *tally;
-    Interval *seen;   /* by variable */
-    Repeats *repeats; /* NULL while the holdings that it rests on are found */
+    Interval *seen;  /* by variable */
+    Interval *later; /* the same, leaving out the start */
+    Growth *growth;
+    int32_t followed; /* an untracked variable whose readings the growth rests on, or NO_CELL */
 
     /* These are for one metric or tracked value. */
     Finding *variables, *results; /* by variable, and by address */
@@ -59,24 +57,11 @@ struct Payouts {
     GArray *assigned; /* of Assigned, for that variable */
 };
 
-static bool is_empty(Interval interval) { return !(interval.low <= interval.high); }
-
-static Interval hull(Interval one, Interval other) {
-    return (Interval){fmin(one.low, other.low), fmax(one.high, other.high)};
-}
-
 static Extent exactly(Value value) {
     double number = value_is_number(value) ? value.number : 0;
     if (value_is(value, TAG_SINGLE) && isfinite(single_of(value)))
         number = (double)single_of(value);
     return (Extent){{number, number}, {number, number}, fabs(number)};
-}
-
-static double size_of(Interval interval) { return fmax(fabs(interval.low), fabs(interval.high)); }
-
-/* How far one interval reaches out of another; 0 or more. */
-static double reach_beyond(Interval wide, Interval usual) {
-    return fmax(fmax(usual.low - wide.low, wide.high - usual.high), 0);
 }
 
 /* Negative if they overlap. */
@@ -99,111 +84,15 @@ static Extent by_luck(double low, double high) {
     return (Extent){{low, low}, {low, fmax(low, high)}, fmax(fabs(low), fabs(high))};
 }
 
-/* ---- which lines ran ---- */
-
-/* Marks the straight code before a counted address, and all that no branch can skip after it. */
-static void mark_run(Payouts *p, int32_t counted, uint64_t count) {
-    const Cfg *cfg = &p->fixpoint->cfg;
-    uint64_t *times = p->facts.times;
-    if (!count) return;
-    for (int32_t at = counted; at > 0 && !cfg->block_starts[at] && !times[at - 1]; at--) {
-        if (!cfg_effect(cfg, at - 1).goes_on) break;
-        times[at - 1] = count;
-    }
-    for (int32_t at = counted, skipped_to = 0; at < p->program->code_size; at++) {
-        if (at >= skipped_to && at > counted && times[at]) return;
-        if (at >= skipped_to) times[at] = MAX(times[at], count);
-        const Instruction *step = &p->program->code[at];
-        Effect effect = cfg_effect(cfg, at);
-        /* The routine that gives a line's text lies among the script's code, which jumps over it.
-         */
-        if (step->op == OP_RETURN && at < skipped_to) continue;
-        if (!effect.goes_on && (step->op != OP_JUMP || step->c <= at)) return;
-        if (effect.jumps && step->op != OP_CALL) skipped_to = MAX(skipped_to, step->c);
-    }
-}
-
-/* The tally's counts, by the program's counters. Results of format 1 number theirs otherwise, and
- * lack some kinds of item. The caller frees it. */
-static uint64_t *counts_by_counter(const Payouts *p) {
-    const Catalog *own = p->program->catalog;
-    uint64_t *counts = g_new0(uint64_t, (gsize)own->counter_count + 1);
-    for (ItemKind kind = 0; kind < ITEM_KINDS; kind++) {
-        if (catalog_count(own, kind) != catalog_count(p->catalog, kind)) continue;
-        for (int32_t i = 0; i < catalog_count(own, kind); i++)
-            for (int32_t next = 0; next < catalog_counters_of(kind); next++)
-                counts[catalog_item(own, kind, i)->counter + next] =
-                    tally_count(p->tally, catalog_item(p->catalog, kind, i)->counter + next).times;
-    }
-    return counts;
-}
-
-static void find_runs(Payouts *p) {
-    const Program *program = p->program;
-    g_autofree uint64_t *counts = counts_by_counter(p);
-    for (int32_t at = program->code_size - 1; at >= 0; at--)
-        if (program->code[at].op == OP_COUNT) mark_run(p, at, counts[program->code[at].a]);
-    for (int32_t i = 0; i < program->script_count; i++)
-        mark_run(p, program->scripts[i].entry, counts[program->scripts[i].counter + SCENE_RUNS]);
-    for (int32_t i = 0; i < program->menu_count; i++) {
-        const Offer *first = program->offers + program->menus[i].first_offer;
-        for (const Offer *offer = first; offer < first + program->menus[i].offer_count; offer++)
-            mark_run(p, offer->target, counts[offer->counter + RESPONSE_CHOSEN]);
-    }
-    for (const Instruction *at = program->code; at < program->code + program->code_size; at++)
-        if (at->op == OP_GATHER && at->a >= 0)
-            mark_run(p, at->c, counts[program->offers[at->a].counter + RESPONSE_CHOSEN]);
-    uint64_t games = MAX(tally_games(p->tally), 1);
-    for (int32_t i = 0; i < program->catalog->metric_count; i++)
-        mark_run(p, program->metrics[i].routine, games);
-    for (int32_t i = 0; i < program->goal_count; i++) mark_run(p, program->goals[i].routine, games);
-    mark_run(p, program->entry, games);
-}
-
-/* An assignment through a reference may be to any variable that is ever referred to. */
-static void find_writers(Payouts *p) {
-    const Program *program = p->program;
-    g_autoptr(GArray) stores = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    g_autofree bool *referred = g_new0(bool, (gsize)program->slot_count);
-    graph_add(&p->facts.before, program->code_size + 1);
-    graph_add(&p->facts.writers, program->slot_count);
-    graph_add(&p->facts.askers, program->script_count);
-    for (int32_t at = 0; at < program->code_size; at++) {
-        EACH_SUCCESSOR(program, at, each) graph_link(&p->facts.before, each.to, at);
-        if (!p->fixpoint->reached[at]) continue;
-        const Instruction *step = &program->code[at];
-        int32_t written = cfg_effect(&p->fixpoint->cfg, at).writes;
-        if (written >= 0) graph_link(&p->facts.writers, variable_of(program, written), at);
-        if (OP_FACTS[step->op].roles[OPERAND_A] == ROLE_SCRIPT && step->op != OP_ENTER)
-            graph_link(&p->facts.askers, step->a, at);
-        if (step->op == OP_STORE) g_array_append_val(stores, at);
-        if (step->op == OP_REFER && step->b >= 0) referred[step->b] = true;
-    }
-    for (int32_t slot = 0; slot < program->slot_count; slot++)
-        for (guint i = 0; referred[slot] && i < stores->len; i++)
-            graph_link(&p->facts.writers, slot, g_array_index(stores, int32_t, i));
-}
-
 /* ---- what they could give ---- */
 
 static Extent result_at(Payouts *p, int32_t address);
 
 static Interval within_proof(const Payouts *p, int32_t variable, Extent extent) {
-    double low, high;
-    const Range *range = p->fixpoint->cells[variable].range;
-    /* A range's ends leave out 32-bit floats. */
-    if (range_has_tag(range, TAG_SINGLE) || !range_ends(range, &low, &high)) return extent.possible;
-    Interval allowed = {fmax(extent.possible.low, low), fmin(extent.possible.high, high)};
+    Interval proven = numbers_of(p->fixpoint->cells[variable].range);
+    Interval allowed = {fmax(extent.possible.low, proven.low),
+                        fmin(extent.possible.high, proven.high)};
     return hull(extent.usual, allowed);
-}
-
-/* Widens what an assignment gives by its further repeats, each as far beyond `usual` again. */
-static Interval repeated(Payouts *p, int32_t address, Interval once, Interval usual) {
-    if (!p->repeats || !(reach_beyond(once, usual) > 0)) return once;
-    double more = repeats_of(p->repeats, address, p->variable) - 1;
-    if (!(more > 0)) return once;
-    return (Interval){fmax(once.low - more * fmax(usual.low - once.low, 0), -DBL_MAX),
-                      fmin(once.high + more * fmax(once.high - usual.high, 0), DBL_MAX)};
 }
 
 /* Lines that ran come first, since the rest start from the values that those give. */
@@ -224,12 +113,11 @@ static Extent extent_of_variable(Payouts *p, int32_t variable) {
             Extent given = result_at(p, at);
             bool varies =
                 given.possible.low < given.usual.low || given.possible.high > given.usual.high;
-            Interval once = within_stake(given);
-            Interval likely = repeated(p, at, once, ran ? given.usual : own->usual);
+            Interval likely = within_stake(given);
             if (varies || !ran) possible = hull(possible, likely);
             if ((varies || !ran) && variable == p->measured)
-                g_array_append_val(p->assigned, ((Assigned){at, likely, 0}));
-            stake = fmax(stake, given.stake + reach_beyond(likely, once));
+                g_array_append_val(p->assigned, ((Assigned){at, likely, 0, false}));
+            stake = fmax(stake, given.stake);
             if (!ran) stake = fmax(stake, gap_between(given.usual, own->usual));
             if (ran && !was_seen) own->usual = own->possible = hull(own->usual, given.usual);
         }
@@ -237,13 +125,27 @@ static Extent extent_of_variable(Payouts *p, int32_t variable) {
     p->variable = outer;
     own->possible = hull(own->usual, possible);
     own->possible = within_proof(p, variable, *own);
-    double beyond = reach_beyond(own->possible, own->usual);
+    double reach = reach_beyond(own->possible, own->usual);
     /* What a variable was seen to do is in the readings already, unless it could do far more. */
     if (!was_seen)
         own->stake = stake;
-    else if (beyond > own->usual.high - own->usual.low)
-        own->stake = beyond;
+    else if (reach > own->usual.high - own->usual.low)
+        own->stake = reach;
     return *own;
+}
+
+static Interval beyond(Interval usual, Excess excess) {
+    return (Interval){usual.low - excess.fall, usual.high + excess.rise};
+}
+
+/* Growth is followed through all variables at once, so it is added only to those that a measure
+ * itself reads. */
+static Extent extent_as_read(Payouts *p, int32_t variable) {
+    Extent extent = extent_of_variable(p, variable);
+    if (p->growth && p->variable == NO_CELL)
+        extent.possible =
+            hull(extent.possible, beyond(extent.usual, growth_of_variable(p->growth, variable)));
+    return extent;
 }
 
 /* The assignment to a slot that comes just before a line that never ran, and so would run with it;
@@ -258,7 +160,7 @@ static int32_t assigned_along_with(const Payouts *p, int32_t slot, int32_t addre
 static Extent operand_at(Payouts *p, int32_t slot, int32_t address) {
     if (slot < 0) return exactly(program_value(p->program, slot));
     if (fixpoint_life(p->fixpoint, slot) != SLOT_SCRATCH) {
-        Extent any = extent_of_variable(p, variable_of(p->program, slot));
+        Extent any = extent_as_read(p, variable_of(p->program, slot));
         int32_t assigned = assigned_along_with(p, slot, address);
         return assigned < 0 ? any : result_at(p, assigned);
     }
@@ -289,23 +191,12 @@ static bool find_ends(const Range *range, Interval *ends) {
            ends->high < DBL_MAX;
 }
 
-/* The plain arithmetic that an instruction does to numbers, for when the prover has no range for
- * its own kind: that of 32-bit floats, and of powers. OP_MOVE if there is none. */
-static Op plain_op(const Instruction *at) {
-    if (op_has(at->op, IS_FLOAT)) return at->d == FLOAT_POWER ? OP_POW : OP_MOVE;
-    if (at->op != OP_OPERATE) return OP_MOVE;
-    switch (at->d) {
-    case OPERATOR_ADD: return OP_ADD;
-    case OPERATOR_SUBTRACT: return OP_SUBTRACT;
-    case OPERATOR_MULTIPLY: return OP_MULTIPLY;
-    case OPERATOR_DIVIDE: return OP_DIVIDE;
-    case OPERATOR_POWER: return OP_POW;
-    default: return OP_MOVE;
-    }
-}
-
 /* A result with no end, as of dividing by what may be near 0, says nothing of a payout's size. */
 static Interval worked_out(Payouts *p, const Instruction *at, Interval left, Interval right) {
+    if (isinf(size_of(left)) || isinf(size_of(right))) {
+        Op op = plain_op(at);
+        if (op != OP_MOVE) return formula_open_arithmetic(op, left, right);
+    }
     const Range *b = range_from(p, left), *c = range_from(p, right);
     const Range *range =
         op_has(at->op, IS_FLOAT) ? range_op_float(p->fixpoint->ranges, (FloatOp)at->d, b, c)
@@ -319,11 +210,6 @@ static Interval worked_out(Payouts *p, const Instruction *at, Interval left, Int
     if (plain_op(at) == OP_MOVE) return left;
     range = range_op_arithmetic(p->fixpoint->ranges, plain_op(at), b, c);
     return find_ends(range, &result) ? result : left;
-}
-
-static bool multiplies(const Instruction *at) {
-    return at->op == OP_MULTIPLY || plain_op(at) == OP_MULTIPLY ||
-           (op_has(at->op, IS_FLOAT) && at->d == FLOAT_MULTIPLY);
 }
 
 /* Whether it is no more than an amount that the scripts write, whatever the luck. */
@@ -350,8 +236,7 @@ static double stake_of(Payouts *p, const Instruction *at, double left, double ri
 
 static Extent work_out(Payouts *p, int32_t address) {
     const Instruction *at = &p->program->code[address];
-    if (op_is_comparison(at->op) || (at->op == OP_OPERATE && range_op_is_test((Operator)at->d)))
-        return by_luck(0, 1);
+    if (instruction_compares(at)) return by_luck(0, 1);
     if (instruction_only_converts(at)) return operand_at(p, at->b, address);
     if (op_has(at->op, IS_ARITHMETIC | IS_FLOAT) || at->op == OP_OPERATE || at->op == OP_JS) {
         Extent b = operand_at(p, at->b, address);
@@ -359,7 +244,7 @@ static Extent work_out(Payouts *p, int32_t address) {
         Interval usual = worked_out(p, at, b.usual, c.usual);
         Interval possible = hull(usual, worked_out(p, at, b.possible, c.possible));
         double stake = stake_of(p, at, b.stake, c.stake);
-        if (multiplies(at))
+        if (plain_op(at) == OP_MULTIPLY)
             stake = fmax(stake, fmax(stake_of_product(b, c), stake_of_product(c, b)));
         return (Extent){usual, possible, stake};
     }
@@ -368,7 +253,7 @@ static Extent work_out(Payouts *p, int32_t address) {
     case OP_BIND:
     case OP_STORE: return operand_at(p, at->b, address);
     case OP_SET: return operand_at(p, at->a, address);
-    case OP_GET: return extent_of_variable(p, variable_of(p->program, at->c));
+    case OP_GET: return extent_as_read(p, variable_of(p->program, at->c));
     case OP_FETCH: {
         Extent own = operand_at(p, at->b, address);
         if (p->variable == NO_CELL) return own;
@@ -411,16 +296,49 @@ static Interval seen_in(const Payouts *p, int32_t cell) {
     return values->used ? (Interval){values->least, values->most} : NO_NUMBERS;
 }
 
+/* The variable that a routine gives as a number, or NO_CELL. */
+static int32_t variable_given_by(const Payouts *p, int32_t routine) {
+    const Instruction *first = &p->program->code[routine];
+    int32_t slot = NO_CELL;
+    if (first->op == OP_RETURN)
+        slot = first->a;
+    else if (first[1].op == OP_RETURN && first[1].a == first->a)
+        instruction_copies(first, &slot);
+    return slot < 0 ? NO_CELL : variable_of(p->program, slot);
+}
+
 static void find_seen(Payouts *p) {
     const Program *program = p->program;
-    for (int32_t slot = 0; slot < program->slot_count; slot++) p->seen[slot] = NO_NUMBERS;
+    for (int32_t slot = 0; slot < program->slot_count; slot++)
+        p->seen[slot] = p->later[slot] = NO_NUMBERS;
     guint count = MIN(program->catalog->tracked->len, p->catalog->tracked->len);
     for (int32_t i = 0; i < (int32_t)count; i++) {
-        if (program->tracked[i].routine != NO_ROUTINE || program->tracked[i].slot < 0) continue;
-        Interval *seen = &p->seen[variable_of(program, program->tracked[i].slot)];
-        for (int32_t point = 0; point <= p->catalog->point_count; point++)
-            *seen = hull(*seen, seen_in(p, catalog_cell(p->catalog, point, i)));
+        TrackedCode code = program->tracked[i];
+        int32_t variable = code.routine != NO_ROUTINE ? variable_given_by(p, code.routine)
+                           : code.slot < 0            ? NO_CELL
+                                                      : variable_of(program, code.slot);
+        for (int32_t point = 0; variable != NO_CELL && point <= p->catalog->point_count; point++) {
+            int32_t cell = catalog_cell(p->catalog, point, i);
+            Interval values = seen_in(p, cell);
+            if (is_empty(values)) continue;
+            p->seen[variable] = hull(p->seen[variable], values);
+            if (point == 0) continue;
+            Moments moments = tally_moments(p->tally, cell);
+            double mean = moments_mean(&moments);
+            p->later[variable] = hull(p->later[variable], values);
+            p->facts.means[variable] = hull(p->facts.means[variable], (Interval){mean, mean});
+        }
     }
+}
+
+/* Has the growth rest on the readings of a variable that is not tracked, or on none. */
+static void follow_growth(Payouts *p, int32_t variable, Interval readings) {
+    if (variable != NO_CELL && !is_empty(p->later[variable])) variable = NO_CELL;
+    if (variable == NO_CELL && p->followed == NO_CELL) return;
+    if (variable != NO_CELL) p->later[variable] = readings;
+    growth_follow(p->growth, p->later);
+    if (variable != NO_CELL) p->later[variable] = NO_NUMBERS;
+    p->followed = variable;
 }
 
 /* ---- the payout ---- */
@@ -442,9 +360,31 @@ static gint largest_first(gconstpointer one, gconstpointer other) {
     return (a < b) - (a > b);
 }
 
-static Payout payout_of_variable(Payouts *p, int32_t variable) {
+/* Fills in `assigned` too. */
+static Extent measure_variable(Payouts *p, int32_t variable) {
     begin_finding(p, variable);
-    Extent all = extent_of_variable(p, variable);
+    Extent all = extent_as_read(p, variable);
+    g_autoptr(GArray) lines = growth_lines_of(p->growth, variable);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL); /* in `assigned`, plus one */
+    for (guint i = 0; i < p->assigned->len; i++)
+        g_hash_table_insert(places,
+                            GINT_TO_POINTER(g_array_index(p->assigned, Assigned, i).address),
+                            GUINT_TO_POINTER(i + 1));
+    for (guint i = 0; i < lines->len; i++) {
+        GrowthLine line = g_array_index(lines, GrowthLine, i);
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GINT_TO_POINTER(line.address)));
+        if (!place)
+            g_array_append_val(p->assigned, ((Assigned){line.address, NO_NUMBERS, 0, false}));
+        Assigned *one =
+            &g_array_index(p->assigned, Assigned, (place ? place : p->assigned->len) - 1);
+        one->possible = hull(one->possible, beyond(all.usual, line.excess));
+        one->compounds = line.compounds;
+    }
+    return all;
+}
+
+static Payout payout_of_variable(Payouts *p, int32_t variable) {
+    Extent all = measure_variable(p, variable);
     PayoutLine whole = beyond_usual(all, all.possible);
     Payout payout = {.fall = whole.fall, .rise = whole.rise};
     for (guint i = 0; i < p->assigned->len; i++) {
@@ -460,7 +400,8 @@ static Payout payout_of_variable(Payouts *p, int32_t variable) {
         PayoutLine *line = &payout.lines[MIN(i, PAYOUT_LINES - 1)];
         *line =
             (PayoutLine){.fall = fmax(line->fall, own.fall), .rise = fmax(line->rise, own.rise)};
-        if (i < PAYOUT_LINES) payout_odds_of_line(&p->facts, one->address, variable, line);
+        if (i < PAYOUT_LINES)
+            payout_odds_of_line(&p->facts, one->address, one->compounds ? NO_CELL : variable, line);
     }
     return payout;
 }
@@ -503,10 +444,10 @@ static Payout payout_of_routine(Payouts *p, int32_t routine) {
 }
 
 static Payout payout_of_readings(Payouts *p, int32_t routine, Interval readings) {
-    const Instruction *first = &p->program->code[routine];
-    if (first->op != OP_RETURN || first->a < 0) return payout_of_routine(p, routine);
+    int32_t variable = variable_given_by(p, routine);
+    follow_growth(p, variable, readings);
+    if (variable == NO_CELL) return payout_of_routine(p, routine);
     /* A variable that is the whole expression counts with the expression's own readings alone. */
-    int32_t variable = variable_of(p->program, first->a);
     Interval tracked = p->seen[variable];
     p->seen[variable] = readings;
     Payout payout = payout_of_variable(p, variable);
@@ -525,8 +466,8 @@ Payout payouts_of_goal(Payouts *p, int32_t goal, double least, double most) {
 }
 
 GArray *payouts_lines_of(Payouts *p, int32_t slot) {
-    begin_finding(p, variable_of(p->program, slot));
-    Extent all = extent_of_variable(p, p->measured);
+    follow_growth(p, NO_CELL, NO_NUMBERS);
+    Extent all = measure_variable(p, variable_of(p->program, slot));
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(PayingLine));
     for (guint i = 0; i < p->assigned->len; i++) {
         const Assigned *one = &g_array_index(p->assigned, Assigned, i);
@@ -544,73 +485,47 @@ int32_t payouts_variable_read_by(const Payouts *p, int32_t tracked) {
 }
 
 Payout payouts_of_tracked(Payouts *p, int32_t tracked) {
+    follow_growth(p, NO_CELL, NO_NUMBERS);
     TrackedCode code = p->program->tracked[tracked];
     if (code.routine != NO_ROUTINE) return payout_of_routine(p, code.routine);
     return code.slot < 0 ? (Payout){0} : payout_of_variable(p, variable_of(p->program, code.slot));
 }
 
-/* Whether a line that is not known to have run gives it a constant that is no number, such as a
- * word or ink's `true`. An extent shows those as 0. */
-static bool may_be_flagged(const Payouts *p, int32_t variable) {
-    EACH_LINKED(&p->facts.writers, variable, at) {
-        const Instruction *step = &p->program->code[at];
-        if (!p->facts.times[at] && step->op == OP_MOVE && step->b < 0 &&
-            !value_is_number(program_value(p->program, step->b)))
-            return true;
-    }
-    return false;
-}
-
-static Holding *find_holdings(Payouts *p) {
-    Holding *holdings = g_new0(Holding, (gsize)p->program->slot_count);
+static void find_sizes(Payouts *p) {
     begin_finding(p, NO_CELL);
-    for (int32_t slot = 0; slot < p->program->slot_count; slot++) {
-        if (fixpoint_life(p->fixpoint, slot) == SLOT_SCRATCH) continue;
-        Extent extent = extent_of_variable(p, slot);
-        bool is_flag = extent.usual.low == extent.usual.high && may_be_flagged(p, slot);
-        holdings[slot] = (Holding){(is_flag || is_rare(extent)) &&
-                                       fixpoint_life(p->fixpoint, slot) == SLOT_LASTS,
-                                   size_of(extent.possible)};
-    }
-    return holdings;
+    for (int32_t slot = 0; slot < p->program->slot_count; slot++)
+        if (fixpoint_life(p->fixpoint, slot) != SLOT_SCRATCH)
+            p->facts.sizes[slot] = size_of(extent_of_variable(p, slot).possible);
 }
 
 Payouts *payouts_new(const Program *program, const char *chooser, const Catalog *catalog,
                      const Tally *tally) {
-    Fixpoint *fixpoint = fixpoint_new(program);
+    gsize slots = (gsize)program->slot_count;
     Payouts *p = g_new(Payouts, 1);
-    *p = (Payouts){.facts = {.program = program,
-                             .fixpoint = fixpoint,
-                             .times = g_new0(uint64_t, (gsize)program->code_size),
-                             .games = (double)MAX(tally_games(tally), 1),
-                             .chooser = chooser,
-                             .before = graph_new(),
-                             .writers = graph_new(),
-                             .askers = graph_new()},
+    *p = (Payouts){.facts = line_facts_new(program, chooser, catalog, tally),
                    .program = program,
-                   .fixpoint = fixpoint,
                    .catalog = catalog,
                    .tally = tally,
-                   .seen = g_new(Interval, (gsize)program->slot_count),
-                   .variables = g_new(Finding, (gsize)program->slot_count),
+                   .seen = g_new(Interval, slots),
+                   .later = g_new(Interval, slots),
+                   .followed = NO_CELL,
+                   .variables = g_new(Finding, slots),
                    .results = g_new(Finding, (gsize)program->code_size),
                    .variable = NO_CELL,
                    .assigned = g_array_new(FALSE, FALSE, sizeof(Assigned))};
-    find_runs(p);
-    find_writers(p);
+    p->fixpoint = p->facts.fixpoint;
     find_seen(p);
-    p->repeats = repeats_new(&p->facts, find_holdings(p));
+    find_sizes(p);
+    p->growth = growth_new(&p->facts);
+    growth_follow(p->growth, p->later);
     return p;
 }
 
 void payouts_free(Payouts *p) {
-    repeats_free(p->repeats);
-    fixpoint_free(p->fixpoint);
-    graph_clear(&p->facts.before);
-    graph_clear(&p->facts.writers);
-    graph_clear(&p->facts.askers);
-    g_free(p->facts.times);
+    growth_free(p->growth);
+    line_facts_clear(&p->facts);
     g_free(p->seen);
+    g_free(p->later);
     g_free(p->variables);
     g_free(p->results);
     g_array_unref(p->assigned);
