@@ -37,6 +37,34 @@ static void a_game_is_found_by_any_of_its_names(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void a_hook_that_changes_play_is_refused(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *script, *manifest, *error;
+    } CASES[] = {
+        {"function pay() {\n Q.sacks++; }\nwindow.onNewPage = function () { pay(); };", "",
+         "game.js:2: the page runs window.onNewPage"},
+        {"window.onNewPage = () => { Q.sacks++; };", "dendry: {javascript: out/html/game.js}",
+         "changes the quality \"sacks\""},
+        {"window.handleSignal = (name) => { ui.dendryEngine.state.qualities[name] = 1; };", "",
+         "changes a quality that play may read"},
+        {"window.onDisplayContent = () => ui.dendryEngine.goToScene('a');", "", "starts a scene"},
+        {"window.onNewPage = () => { Q.sacks++; };",
+         "dendry: {javascript: [\"window.onNewPage = null\"]}", NULL},
+        {"window.onNewPage = () => { Q.pages++; button.onclick = () => Q.sacks++; };", "", NULL}};
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_mill(scratch);
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autofree char *manifest = g_strconcat("track: [sacks]\n", CASES[i].manifest, NULL);
+        scratch_write(scratch, "mill/game.yaml", manifest);
+        scratch_write(scratch, "mill/out/html/game.js", CASES[i].script);
+        g_autoptr(Ran) ran = sagasim(scratch, "check mill");
+        if (CASES[i].error)
+            assert_contains(ran->err, CASES[i].error);
+        else
+            assert_status(ran, 0);
+    }
+}
+
 static void files_that_dendry_leaves_out_are_named(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_mill(scratch);
@@ -173,6 +201,7 @@ static void the_cases_have_the_engines_odds(void **state G_GNUC_UNUSED) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_game_is_found_by_any_of_its_names),
+                                       cmocka_unit_test(a_hook_that_changes_play_is_refused),
                                        cmocka_unit_test(files_that_dendry_leaves_out_are_named),
                                        cmocka_unit_test(the_bundled_game_has_three_endings),
                                        cmocka_unit_test(the_cases_have_the_engines_odds)};

@@ -186,17 +186,13 @@ static bool changes_game(const JsNode *node, GHashTable *aliases, GHashTable *wr
 }
 
 /* The script is no part of the game, so its mistakes are not reported. */
-static const char *const *find_writers(Ast *ast, const char *script) {
+static JsNode *parse_usual(Ast *ast, const char *script) {
     g_autoptr(Diagnostics) unheard = diagnostics_new();
-    JsNode *body =
-        js_parse(script, strlen(script), (Place){ast->files[0], 1, 1}, ast->arena, unheard);
-    if (!body) return NULL;
-    g_autoptr(GHashTable) aliases = g_hash_table_new(g_str_hash, g_str_equal);
+    return js_parse(script, strlen(script), (Place){ast->files[0], 1, 1}, ast->arena, unheard);
+}
+
+static const char *const *find_writers(Ast *ast, const GPtrArray *statements, GHashTable *aliases) {
     g_autoptr(GHashTable) writers = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) statements = g_ptr_array_new();
-    g_hash_table_add(aliases, (gpointer) "Q");
-    js_walk(body, note_alias, aliases);
-    flatten(ast->arena, body, statements);
     const char **names = arena_alloc(ast->arena, (statements->len + 1) * sizeof(char *));
     for (int count = 0, known = -1; known != count;) {
         known = count;
@@ -211,6 +207,94 @@ static const char *const *find_writers(Ast *ast, const char *script) {
     return names;
 }
 
+/* ---- hooks ---- */
+
+/* The functions that the engine calls if the page has them, and the browser's own on loading. */
+static const char *const HOOKS[] = {"onNewPage",          "onDisplayContent", "handleSignal",
+                                    "displayText",        "displayHand",      "displayDecks",
+                                    "displayPinnedCards", "setSprites",       "setSprite",
+                                    "setSpriteStyle",     "dendryModifyUI",   "onload"};
+
+typedef struct {
+    Arena *arena;
+    DryGame *game;
+    const GPtrArray *statements; /* the usual script's, and then the manifest's */
+    guint usual_count;
+    GHashTable *aliases;
+    GHashTable *seen; /* the names that have been followed */
+    GQueue waiting;   /* the positions of the statements that are yet to be searched */
+    DryHookWrite at;  /* the hook, and the script that the search is in */
+} HookSearch;
+
+/* Adds to the search the last function that is given to a global. */
+static void follow(HookSearch *search, const char *name) {
+    if (!name || !g_hash_table_add(search->seen, (gpointer)name)) return;
+    for (guint i = search->statements->len; i-- > 0;) {
+        const JsNode *statement = search->statements->pdata[i];
+        if (!defined_by(statement) || g_strcmp0(js_global_named(statement->a->a), name)) continue;
+        g_queue_push_tail(&search->waiting, GUINT_TO_POINTER(i));
+        return;
+    }
+}
+
+static void note_hook_write(HookSearch *search, const JsNode *node, const char *quality) {
+    DryHookWrite *write = ARENA_NEW(search->arena, DryHookWrite);
+    *write = search->at;
+    write->quality = quality;
+    write->starts_scene = node->kind == JS_NODE_CALL;
+    write->place = node->place;
+    write->next = search->game->hook_writes;
+    search->game->hook_writes = write;
+}
+
+/* Whether it hands the page a function that waits for the player. */
+static bool sets_handler(const JsNode *node) {
+    static const char *const METHODS[] = {"addEventListener", "on", "click", NULL};
+    const char *name = node->a ? js_member_name(node->a) : NULL;
+    if (node->kind == JS_NODE_CALL) return name && g_strv_contains(METHODS, name);
+    return node->kind == JS_NODE_ASSIGN && node->b->kind == JS_NODE_FUNCTION && name &&
+           g_str_has_prefix(name, "on");
+}
+
+static bool search_hook(JsNode *node, void *context) {
+    static const char *const CHANGERS[] = {"push", "pop",     "shift", "unshift", "splice",
+                                           "sort", "reverse", "fill",  NULL};
+    HookSearch *search = context;
+    if (sets_handler(node)) return false;
+    const char *method = node->kind == JS_NODE_CALL ? js_member_name(node->a) : NULL;
+    /* Going to the first scene as the page loads is how play starts anyway. */
+    bool starts_play = g_str_equal(search->at.hook, "onload") &&
+                       js_is(node->list, JS_NODE_STRING, search->game->first->id);
+    if (!g_strcmp0(method, "goToScene") && !starts_play) note_hook_write(search, node, NULL);
+    if (node->kind == JS_NODE_CALL) {
+        JS_EACH_CHILD(child, node) follow(search, js_global_named(child));
+    }
+    bool writes = node->kind == JS_NODE_ASSIGN || node->kind == JS_NODE_UPDATE ||
+                  js_is(node, JS_NODE_UNARY, "delete") ||
+                  (method && g_strv_contains(CHANGERS, method));
+    for (const JsNode *target = node->a; writes && target->kind == JS_NODE_MEMBER;
+         target = target->a)
+        if (is_qualities(target->a, search->aliases))
+            note_hook_write(search, target, js_member_name(target));
+    return true;
+}
+
+static void find_hook_writes(HookSearch *search) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    search->seen = seen;
+    for (size_t i = 0; i < G_N_ELEMENTS(HOOKS); i++) {
+        search->at.hook = HOOKS[i];
+        follow(search, HOOKS[i]);
+        while (search->waiting.length) {
+            guint position = GPOINTER_TO_UINT(g_queue_pop_head(&search->waiting));
+            JsNode *value = ((const JsNode *)search->statements->pdata[position])->a->b;
+            search->at.is_in_usual_script = position < search->usual_count;
+            follow(search, js_global_named(value));
+            js_walk(value, search_hook, search);
+        }
+    }
+}
+
 /* Whether the game's own HTML has an attribute such as onclick. */
 static bool has_handlers(const Ast *ast) {
     g_autoptr(GRegex) handler =
@@ -223,7 +307,15 @@ static bool has_handlers(const Ast *ast) {
 
 void js_read_page(Ast *ast, DryGame *game) {
     g_autofree char *usual = usual_script(ast);
-    if (usual) game->page_writers = find_writers(ast, usual);
+    JsNode *usual_body = usual ? parse_usual(ast, usual) : NULL;
+    g_autoptr(GHashTable) aliases = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_hash_table_add(aliases, (gpointer) "Q");
+    if (usual_body) {
+        js_walk(usual_body, note_alias, aliases);
+        flatten(ast->arena, usual_body, all);
+        game->page_writers = find_writers(ast, all, aliases);
+    }
     /* Stored results keep no such script, so there it is taken to reach into the game. */
     ast->has_host |=
         ast->sources->closed || (usual && reaches_into_game(usual)) || has_handlers(ast);
@@ -231,9 +323,13 @@ void js_read_page(Ast *ast, DryGame *game) {
     JsNode *body = NULL;
     for (const YamlNode *entry = NULL; (entry = next_entry(ast->section, entry));) {
         JsNode *script = parse_entry(ast, entry);
+        js_walk(script, note_alias, aliases);
         if (script) flatten(ast->arena, script, statements);
         if (!body) body = script;
     }
+    HookSearch search = {ast->arena, game, all, all->len, .aliases = aliases};
+    g_ptr_array_extend(all, statements, NULL, NULL);
+    find_hook_writes(&search);
     if (!body) return;
     body->list = used_part(game, statements);
     game->page = ARENA_NEW(ast->arena, DryCode);

@@ -129,6 +129,16 @@ typedef struct DryLost {
     struct DryLost *next;
 } DryLost;
 
+/* A change to the game by a function of the page that the engine or the browser calls by itself. */
+typedef struct DryHookWrite {
+    const char *hook;
+    const char *quality; /* or NULL if its name is built, or if the change is to start a scene */
+    bool starts_scene;
+    Place place; /* only its line counts if it is in the usual script, which is not a source */
+    bool is_in_usual_script;
+    struct DryHookWrite *next;
+} DryHookWrite;
+
 typedef struct {
     const char *title;
     DryScene **scenes; /* in loading order: by file, with its sections before its own scene */
@@ -139,6 +149,7 @@ typedef struct {
     DryLost *lost_values, *lost_keys; /* what a loop over Q cannot read, or cannot tell is there */
     /* The functions of out/html/game.js that change the game. It ends with NULL, or is NULL. */
     const char *const *page_writers;
+    DryHookWrite *hook_writes;
     bool has_quality_signal;
     DryDisplay *displays;
     DryCode *page; /* the manifest's `javascript`, an action that runs before play; or NULL */

@@ -179,8 +179,9 @@ Possible slicer_call(Slicer *s, const JsNode *node) {
     const JsNode *subject = call.method ? callee->a : callee;
     call.owner = call.method ? slicer_evaluate_owner(s, subject) : slicer_evaluate(s, subject);
     if (s->user && s->user->foreign == subject) s->user->foreign = callee;
+    bool lists_keys = js_is(subject, JS_NODE_NAME, "Object") && !g_strcmp0(call.method, "keys");
     for (const JsNode *item = node->list; item; item = item->next) {
-        Possible value = slicer_evaluate(s, item);
+        Possible value = lists_keys ? slicer_evaluate_owner(s, item) : slicer_evaluate(s, item);
         if (item == node->list) call.first = value;
         call.arguments = slicer_either(s, call.arguments, value);
     }
@@ -195,7 +196,7 @@ Possible slicer_call(Slicer *s, const JsNode *node) {
     }
     if (!g_strcmp0(call.method, "toFixed") &&
         (subject->kind == JS_NODE_NAME || subject->kind == JS_NODE_MEMBER))
-        slicer_throws(s, NULL, subject);
+        slicer_throws(s, THROWS_UNLESS_NUMBER, subject);
     note_unseen_changes(s, node);
     if (call.method) return call_method(s, &call);
     /* A function of the game's own that is still here could not be inlined. */

@@ -104,7 +104,7 @@ static Possible evaluate_name(Slicer *s, const JsNode *node) {
     case GLOBAL_FOREIGN: return slicer_foreign(s, node);
     case GLOBAL_UNDECLARED:
         if (node->is_optional) return slicer_foreign(s, node);
-        slicer_throws(s, node, NULL);
+        slicer_throws(s, THROWS_SURELY, node);
     }
     return NOTHING;
 }
@@ -112,7 +112,8 @@ static Possible evaluate_name(Slicer *s, const JsNode *node) {
 Possible slicer_evaluate_owner(Slicer *s, const JsNode *node) {
     Possible value = slicer_evaluate(s, node);
     if (is_empty(value) && js_member_name(node) && js_is(node->a, JS_NODE_NAME, "Q"))
-        slicer_throws(s, node, NULL);
+        slicer_throws(s, THROWS_SURELY, node);
+    if (s->statement && slicer_may_be_unset(s, node)) slicer_throws(s, THROWS_IF_UNSET, node);
     return value;
 }
 
@@ -142,7 +143,9 @@ void slicer_assign(Slicer *s, const JsNode *target, Possible value) {
     /* A cell that is written is never empty, since that would mean that it is unset. */
     if (is_empty(value) && s->has_settled) value = NOTHING;
     if (target->kind == JS_NODE_NAME) {
+        s->is_setting = true;
         slicer_write_variable(s, target, value);
+        s->is_setting = false;
         return;
     }
     bool is_root = target->kind != JS_NODE_MEMBER;
@@ -151,7 +154,9 @@ void slicer_assign(Slicer *s, const JsNode *target, Possible value) {
     } else {
         Possible owner = slicer_evaluate_owner(s, target->a);
         Set keys = slicer_as_strings(s, slicer_evaluate(s, target->b));
+        s->is_setting = true;
         slicer_write(s, owner.objects, keys, value);
+        s->is_setting = false;
         const char *name = js_member_name(target);
         is_root = owner.flags & OF_THE_ENGINE && !is_for_display(target) &&
                   !(name && g_strv_contains(WORDING, name));

@@ -175,6 +175,44 @@ static bool is_worth_keeping(const Cell *cell) {
     return !cell->value.objects && !(cell->value.flags & (MAY_BE_BUILT | MAY_BE_LOOKED_UP));
 }
 
+/* Whether the slice so far needs the value of a quality, or else only whether it is set. NULL
+ * stands for any quality. */
+static bool is_needed(Slicer *s, const char *quality, bool only_presence) {
+    const Object *qualities = s->objects->pdata[QUALITIES];
+    for (const Link *link = qualities->cells; link; link = link->next) {
+        const Cell *cell = link->item;
+        const Vertex *vertex = only_presence ? cell->presence : cell->vertex;
+        if (vertex && vertex->marks & MARK_KEPT &&
+            (!quality || patterns_overlap(quality, cell->key)))
+            return true;
+    }
+    return false;
+}
+
+/* The page's hooks are never run, so none may change what play reads. One is reported at a time. */
+static void refuse_hooks(Slicer *s, bool only_presence) {
+    const DryHookWrite *write = s->game->hook_writes;
+    while (write && !write->starts_scene && !is_needed(s, write->quality, only_presence))
+        write = write->next;
+    if (!write) return;
+    s->game->hook_writes = NULL;
+    g_autofree char *where = write->is_in_usual_script
+                                 ? g_strdup_printf("out/html/game.js:%d: ", write->place.line)
+                                 : g_strdup("");
+    g_autofree char *what =
+        write->quality
+            ? g_strdup_printf("changes the quality \"%s\", which play reads", write->quality)
+            : g_strdup(write->starts_scene ? "starts a scene"
+                                           : "changes a quality that play may read");
+    diagnose_error(s->ast->diagnostics, write->is_in_usual_script ? NOWHERE : write->place,
+                   "%sthe page runs window.%s by itself, which cannot be simulated, and it %s",
+                   where, write->hook, what);
+    diagnose_hint(s->ast->diagnostics,
+                  "make the change in a scene, or in a stand-in for one of its lines, and put "
+                  "\"window.%s = null\" last under dendry: {javascript: [...]} in game.yaml",
+                  write->hook);
+}
+
 static void keep_for_play(Slicer *s) {
     g_autoptr(GPtrArray) optional = g_ptr_array_new();
     spread(s, MARK_FOREIGN);
@@ -182,6 +220,7 @@ static void keep_for_play(Slicer *s) {
         Vertex *vertex = s->vertices->pdata[i];
         if (vertex->is_root) keep(vertex, MARK_KEPT, optional);
     }
+    refuse_hooks(s, false);
     const Object *qualities = s->objects->pdata[QUALITIES];
     for (const Link *link = qualities->cells; link; link = link->next) {
         Cell *cell = link->item;
@@ -192,6 +231,7 @@ static void keep_for_play(Slicer *s) {
         Vertex *vertex = optional->pdata[i];
         if (!(vertex->marks & (MARK_FOREIGN | MARK_COSTLY))) keep(vertex, MARK_KEPT, optional);
     }
+    refuse_hooks(s, true);
 }
 
 /* A piece of text stays if all that it reads does. A transcript keeps more for its sake. */

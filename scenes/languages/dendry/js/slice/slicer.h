@@ -63,6 +63,8 @@ typedef struct {
     int changes, last_change;   /* how many runs have changed its strings, and the last that did */
     Link *readers;              /* of DryCode */
     bool is_given_built_string; /* some statement surely gives it one */
+    Vertex *presence;           /* needs what decides whether it is set; NULL until it is wanted */
+    bool may_be_unset;          /* of a local: it is given null, or a copy of a quality */
 } Cell;
 
 /* All the objects that one expression makes. An array has one cell, for its elements and length. */
@@ -78,8 +80,8 @@ enum { QUALITIES, GLOBALS }; /* the first two objects */
 
 /* The ways in which a statement can throw that outlast its removal. */
 typedef struct {
-    const JsNode *cause;  /* it surely throws here, or else NULL */
-    const JsNode *number; /* or it throws unless this is a number */
+    enum ThrowKind { THROWS_SURELY, THROWS_UNLESS_NUMBER, THROWS_IF_UNSET } kind;
+    const JsNode *subject; /* where it throws, and what is tested */
     Vertex *vertex;
 } Throw;
 
@@ -89,6 +91,10 @@ typedef struct {
     const JsNode *key;  /* the member of Q that it writes or deletes, or NULL */
     Vertex *key_vertex; /* needs what decides that it does so */
     Set key_names;
+    /* The quality or local that it sets, or NULL; and what it copies there, or NULL for a value
+     * that is taken to be neither null nor undefined. */
+    const JsNode *target, *copied;
+    Vertex *presence; /* needs what decides that it sets the target */
 } Statement;
 
 /* A loop over the qualities' names. */
@@ -131,6 +137,12 @@ typedef struct {
     Vertex *result;  /* of the piece, or NULL for an action */
     Vertex *attempt; /* needs all that is in the innermost try block, or NULL */
     Statement *statement;
+    Vertex *setter;         /* stands for the user in the presence of what is written, or NULL */
+    bool sets_unset;        /* and what it writes may be null or undefined */
+    bool is_setting;        /* the write is to the target of an assignment */
+    bool reads_presence;    /* the user needs only to know whether what it reads is set */
+    const JsNode *fallback; /* the assignment in the last `if (!Q.x) Q.x = ...` */
+    Vertex *fallback_setter;
     int doubt;      /* how many && || ?? and ?: may skip the expression */
     GArray *jumps;  /* of Jump: those that have not yet reached their targets */
     Link *premises; /* of JsNode: conditions on a string's start that are known to hold */
@@ -197,8 +209,8 @@ typedef struct {
     Vertex *vertex;
 } Jump;
 
-/* Notes that the statement throws on reaching `cause`, or else unless `number` is one. */
-void slicer_throws(Slicer *s, const JsNode *cause, const JsNode *number);
+/* Notes that the statement can throw on reaching `subject`. */
+void slicer_throws(Slicer *s, enum ThrowKind kind, const JsNode *subject);
 /* Finds the values, and then builds the graph. */
 void slicer_run(Slicer *s);
 
@@ -213,6 +225,20 @@ void slicer_note_walk(Slicer *s, const JsNode *loop, Set names);
 /* Tells the game what its loops over the qualities would miss, once the marking is done. It refuses
  * a loop that may miss a quality whose name is known only in play. */
 void slicer_note_losses(Slicer *s);
+
+/* ---- unset.c ---- */
+
+/* Whether it is a quality, or a local that may hold a copy of one, whose presence can be kept. */
+bool slicer_may_be_unset(Slicer *s, const JsNode *node);
+/* Makes a vertex need to know whether such a quality or local is set. */
+void slicer_need_presence(Slicer *s, Vertex *vertex, const JsNode *node);
+/* Each is called before the statement's expressions are evaluated, and notes what it sets. */
+void slicer_note_setting(Slicer *s, const JsNode *statement);
+void slicer_note_fallback(Slicer *s, const JsNode *branch);
+/* `node == null` */
+JsNode *slicer_unset_test(Arena *arena, const JsNode *node);
+/* What is left of a removed statement whose presence vertex is kept. */
+JsNode *slicer_bare_setting(Arena *arena, const Statement *statement, bool keeps_value);
 
 /* ---- sweep.c ---- */
 

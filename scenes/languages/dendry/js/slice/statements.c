@@ -6,8 +6,8 @@ static void add_jump(Slicer *s, const JsNode *node, Vertex *vertex) {
     if (s->is_recording) g_array_append_vals(s->jumps, &(Jump){node, vertex}, 1);
 }
 
-void slicer_throws(Slicer *s, const JsNode *cause, const JsNode *number) {
-    if (!s->statement || (number && s->doubt)) return;
+void slicer_throws(Slicer *s, enum ThrowKind kind, const JsNode *subject) {
+    if (!s->statement || (kind != THROWS_SURELY && s->doubt)) return;
     Statement *statement = s->statement;
     Vertex *vertex = slicer_vertex(s), *user = s->user;
     vertex->is_optional = true;
@@ -19,12 +19,13 @@ void slicer_throws(Slicer *s, const JsNode *cause, const JsNode *number) {
         return;
     }
     Throw *throw = ARENA_NEW(s->arena, Throw);
-    *throw = (Throw){cause, number, vertex};
+    *throw = (Throw){kind, subject, vertex};
     statement->throws = slicer_link(s, throw, statement->throws);
-    if (!number) return;
+    if (kind == THROWS_IF_UNSET) slicer_need_presence(s, vertex, subject);
+    if (kind != THROWS_UNLESS_NUMBER) return;
     s->statement = NULL;
     s->user = vertex;
-    slicer_evaluate(s, number);
+    slicer_evaluate(s, subject);
     s->statement = statement;
     s->user = user;
 }
@@ -78,6 +79,7 @@ static Vertex *begin(Slicer *s, const JsNode *node, Vertex *control) {
 
 static void run_if(Slicer *s, const JsNode *node, Vertex *control) {
     Vertex *test = begin(s, node, control);
+    slicer_note_fallback(s, node);
     slicer_evaluate(s, node->a);
     Link *premises = s->premises;
     slicer_assume(s, node->a);
@@ -90,7 +92,9 @@ static void run_loop(Slicer *s, const JsNode *node, Vertex *control) {
     if (node->kind == JS_NODE_FOR) run(s, node->a, control);
     Vertex *loop = begin(s, node, control);
     if (node->kind != JS_NODE_FOR) {
-        Possible all = slicer_evaluate_owner(s, node->b);
+        /* `for (key in undefined)` has no rounds, and does not throw. */
+        Possible all = node->kind == JS_NODE_FOR_IN ? slicer_evaluate(s, node->b)
+                                                    : slicer_evaluate_owner(s, node->b);
         Possible member =
             node->kind == JS_NODE_FOR_IN ? slicer_read_keys(s, all) : slicer_read_elements(s, all);
         slicer_assign(s, node->a, member);
@@ -141,6 +145,7 @@ static void run(Slicer *s, const JsNode *node, Vertex *control) {
     }
 
     Vertex *vertex = begin(s, node, control);
+    slicer_note_setting(s, node);
     switch (node->kind) {
     case JS_NODE_EXPRESSION:
         slicer_evaluate(s, node->a);
@@ -172,6 +177,9 @@ static void run(Slicer *s, const JsNode *node, Vertex *control) {
         slicer_foreign(s, node);
         if (vertex) vertex->is_root = true;
     }
+    /* A statement that throws sets nothing. */
+    need_jumps(s, g_steal_pointer(&s->setter), first);
+    s->sets_unset = false;
 }
 
 static void run_piece(Slicer *s, DryCode *code) {

@@ -75,15 +75,23 @@ static void wake(Slicer *s, Link **readers) {
     for (; *readers; *readers = (*readers)->next) g_hash_table_add(s->stale, (*readers)->item);
 }
 
+static Vertex *presence_of(Slicer *s, Cell *cell) {
+    if (!cell->presence) cell->presence = slicer_vertex(s);
+    return cell->presence;
+}
+
 static Possible read_cell(Slicer *s, Cell *cell, Possible so_far) {
     add_reader(s, &cell->readers);
-    slicer_need(s, s->user, cell->vertex);
+    slicer_need(s, s->user, s->reads_presence ? presence_of(s, cell) : cell->vertex);
     return slicer_either(s, so_far, cell->value);
 }
 
 /* True if its value has grown. */
 static bool write_cell(Slicer *s, Cell *cell, Possible value) {
     slicer_need(s, cell->vertex, s->user);
+    if (s->is_recording)
+        slicer_need(s, presence_of(s, cell), s->is_setting && s->setter ? s->setter : s->user);
+    cell->may_be_unset |= s->is_setting && s->sets_unset;
     if (s->is_recording && (value.flags & (MAY_BE_BUILT | MAY_BE_NUMBER)) == MAY_BE_BUILT)
         cell->is_given_built_string = true;
     Possible old = cell->value, grown = slicer_either(s, old, value);

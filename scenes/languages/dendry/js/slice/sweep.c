@@ -49,20 +49,22 @@ static bool blank_unread_property(JsNode *node, void *sweeper) {
 
 /* Adds what is left of a removed statement: the exceptions that later statements depend on. */
 static void add_throws(Sweeper *w, JsList *list, const Link *link) {
-    for (; link; link = link->next) {
+    for (const JsNode *tested = NULL; link; link = link->next) {
         const Throw *throw = link->item;
-        if (!has(throw->vertex, MARK_KEPT)) continue;
-        const JsNode *like = throw->cause ? throw->cause : throw->number;
+        const JsNode *subject = throw->subject;
+        /* The list is last first, so a test for a number comes before the one that it covers. */
+        if (!has(throw->vertex, MARK_KEPT) || subject == tested) continue;
+        tested = subject;
         JsNode *node =
-            js_node_pair(w->arena, JS_NODE_THROW, NULL, js_node_number(w->arena, 0, like), NULL);
-        if (throw->number) {
-            JsNode *type = js_node_pair(w->arena, JS_NODE_UNARY, "typeof",
-                                        js_copy(w->arena, throw->number), NULL);
-            JsNode *test = js_node_pair(w->arena, JS_NODE_BINARY, "!==", type,
-                                        js_node_text(w->arena, JS_NODE_STRING, "number", like));
-            node = js_node_pair(w->arena, JS_NODE_IF, NULL, test, node);
+            js_node_pair(w->arena, JS_NODE_THROW, NULL, js_node_number(w->arena, 0, subject), NULL);
+        JsNode *test = throw->kind == THROWS_IF_UNSET ? slicer_unset_test(w->arena, subject) : NULL;
+        if (throw->kind == THROWS_UNLESS_NUMBER) {
+            JsNode *type =
+                js_node_pair(w->arena, JS_NODE_UNARY, "typeof", js_copy(w->arena, subject), NULL);
+            test = js_node_pair(w->arena, JS_NODE_BINARY, "!==", type,
+                                js_node_text(w->arena, JS_NODE_STRING, "number", subject));
         }
-        js_append(list, node);
+        js_append(list, test ? js_node_pair(w->arena, JS_NODE_IF, NULL, test, node) : node);
     }
 }
 
@@ -123,7 +125,8 @@ static JsNode *sweep_statement(Sweeper *w, JsNode *node, const Statement *statem
     add_throws(w, &left, statement->throws);
     if (node->kind != JS_NODE_DECLARE || node->b)
         g_hash_table_add(w->lines, g_strdup_printf("%d:%d", node->place.file, node->place.line));
-    if (statement->key && has(statement->key_vertex, MARK_KEPT)) {
+    bool sets = statement->presence && has(statement->presence, MARK_KEPT);
+    if (!sets && statement->key && has(statement->key_vertex, MARK_KEPT)) {
         JsNode *bare = bare_key(w, node, statement->key);
         /* A transcript's own write may read the old value, so there it is only made to exist. */
         if (has(vertex, MARK_KEPT) && bare->a->kind == JS_NODE_ASSIGN)
@@ -134,6 +137,13 @@ static JsNode *sweep_statement(Sweeper *w, JsNode *node, const Statement *statem
         js_append(&left, sweep_shown(w, node));
     else if (node->kind == JS_NODE_IF || node->d)
         sweep_parts(w, node); /* Nothing in it is kept, but that must be counted. */
+    if (sets) {
+        /* A transcript has written the true value, and a built key may name a kept quality. */
+        bool is_built =
+            statement->target->kind == JS_NODE_MEMBER && !js_member_name(statement->target);
+        js_append(&left,
+                  slicer_bare_setting(w->arena, statement, has(vertex, MARK_KEPT) || is_built));
+    }
     return left.first == left.last ? left.first : block_of(w, left.first, node);
 }
 
