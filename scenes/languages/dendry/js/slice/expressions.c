@@ -186,12 +186,19 @@ static Possible add(Slicer *s, Possible left, Possible right) {
     return sum;
 }
 
-static Possible evaluate_if(Slicer *s, const JsNode *premise, const JsNode *node) {
+static Possible evaluate_if(Slicer *s, const JsNode *test, char sign, const JsNode *node) {
     Link *premises = s->premises;
-    if (premise) slicer_assume(s, premise);
+    const Gate *outer = s->gate;
+    if (sign == '&') slicer_assume(s, test);
+    if (s->statement) {
+        Gate *gate = ARENA_NEW(s->arena, Gate);
+        *gate = (Gate){test, sign, outer, outer ? outer->depth + 1 : 1};
+        s->gate = gate;
+    }
     s->doubt++;
     Possible value = slicer_evaluate(s, node);
     s->doubt--;
+    s->gate = outer;
     s->premises = premises;
     return value;
 }
@@ -202,7 +209,7 @@ static Possible operate(Slicer *s, const char *sign, Possible left, const JsNode
     bool is_and = g_str_equal(sign, "&&");
     if (is_and) left.objects = 0; /* An object is true, so && never gives it. */
     if (is_and || g_str_equal(sign, "||") || g_str_equal(sign, "??"))
-        return slicer_either(s, left, evaluate_if(s, is_and ? node->a : NULL, node->b));
+        return slicer_either(s, left, evaluate_if(s, node->a, *sign, node->b));
     Possible right = slicer_evaluate(s, node->b);
     if (g_str_equal(sign, "+")) return add(s, left, right);
     if (g_str_equal(sign, "in")) {
@@ -298,8 +305,8 @@ Possible slicer_evaluate(Slicer *s, const JsNode *node) {
         return A_NUMBER;
     case JS_NODE_CONDITION: {
         slicer_evaluate(s, node->a);
-        Possible then = evaluate_if(s, node->a, node->b);
-        return slicer_either(s, then, evaluate_if(s, NULL, node->c));
+        Possible then = evaluate_if(s, node->a, '&', node->b);
+        return slicer_either(s, then, evaluate_if(s, node->a, '|', node->c));
     }
     case JS_NODE_NEW:
         slicer_foreign(s, node);

@@ -78,10 +78,19 @@ typedef struct {
 
 enum { QUALITIES, GLOBALS }; /* the first two objects */
 
+/* The left side of an && || or ??, or the test of a ?:, which decides whether a part is reached. */
+typedef struct Gate {
+    const JsNode *test;
+    char sign; /* the part is reached if the test is true (&), false (|) or unset (?) */
+    const struct Gate *outer;
+    int depth;
+} Gate;
+
 /* The ways in which a statement can throw that outlast its removal. */
 typedef struct {
     enum ThrowKind { THROWS_SURELY, THROWS_UNLESS_NUMBER, THROWS_IF_UNSET } kind;
     const JsNode *subject; /* where it throws, and what is tested */
+    const Gate *gate;      /* the innermost on the way to it, or NULL */
     Vertex *vertex;
 } Throw;
 
@@ -143,9 +152,10 @@ typedef struct {
     bool reads_presence;    /* the user needs only to know whether what it reads is set */
     const JsNode *fallback; /* the assignment in the last `if (!Q.x) Q.x = ...` */
     Vertex *fallback_setter;
-    int doubt;      /* how many && || ?? and ?: may skip the expression */
-    GArray *jumps;  /* of Jump: those that have not yet reached their targets */
-    Link *premises; /* of JsNode: conditions on a string's start that are known to hold */
+    int doubt;        /* how many && || ?? and ?: may skip the expression */
+    const Gate *gate; /* the innermost of those, or NULL */
+    GArray *jumps;    /* of Jump: those that have not yet reached their targets */
+    Link *premises;   /* of JsNode: conditions on a string's start that are known to hold */
 } Slicer;
 
 /* ---- browser.c ---- */

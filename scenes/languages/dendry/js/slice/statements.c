@@ -7,25 +7,27 @@ static void add_jump(Slicer *s, const JsNode *node, Vertex *vertex) {
 }
 
 void slicer_throws(Slicer *s, enum ThrowKind kind, const JsNode *subject) {
-    if (!s->statement || (kind != THROWS_SURELY && s->doubt)) return;
+    /* A loop's step is in doubt with no gate that tells whether it is reached. */
+    bool is_gated = s->doubt == (s->gate ? s->gate->depth : 0);
+    if (!s->statement || (kind != THROWS_SURELY && !is_gated)) return;
     Statement *statement = s->statement;
     Vertex *vertex = slicer_vertex(s), *user = s->user;
     vertex->is_optional = true;
     slicer_need(s, vertex, s->control);
     add_jump(s, NULL, vertex);
-    if (s->doubt) {
+    if (s->doubt && kind == THROWS_SURELY) {
         /* Only the expression itself can tell whether it gets that far. */
         slicer_need(s, vertex, user);
         return;
     }
     Throw *throw = ARENA_NEW(s->arena, Throw);
-    *throw = (Throw){kind, subject, vertex};
+    *throw = (Throw){kind, subject, s->gate, vertex};
     statement->throws = slicer_link(s, throw, statement->throws);
     if (kind == THROWS_IF_UNSET) slicer_need_presence(s, vertex, subject);
-    if (kind != THROWS_UNLESS_NUMBER) return;
     s->statement = NULL;
     s->user = vertex;
-    slicer_evaluate(s, subject);
+    for (const Gate *gate = s->gate; gate; gate = gate->outer) slicer_evaluate(s, gate->test);
+    if (kind == THROWS_UNLESS_NUMBER) slicer_evaluate(s, subject);
     s->statement = statement;
     s->user = user;
 }

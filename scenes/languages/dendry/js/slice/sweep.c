@@ -64,7 +64,14 @@ static void add_throws(Sweeper *w, JsList *list, const Link *link) {
             test = js_node_pair(w->arena, JS_NODE_BINARY, "!==", type,
                                 js_node_text(w->arena, JS_NODE_STRING, "number", subject));
         }
-        js_append(list, test ? js_node_pair(w->arena, JS_NODE_IF, NULL, test, node) : node);
+        if (test) node = js_node_pair(w->arena, JS_NODE_IF, NULL, test, node);
+        for (const Gate *gate = throw->gate; gate; gate = gate->outer) {
+            test = gate->sign == '?' ? slicer_unset_test(w->arena, gate->test)
+                                     : js_copy(w->arena, gate->test);
+            if (gate->sign == '|') test = js_node_pair(w->arena, JS_NODE_UNARY, "!", test, NULL);
+            node = js_node_pair(w->arena, JS_NODE_IF, NULL, test, node);
+        }
+        js_append(list, node);
     }
 }
 
