@@ -228,7 +228,7 @@ static void add_ordinary(Growth *g, const Line *line, Interval *present) {
 /* Variables that were not recorded have the values that the lines which surely ran give them. */
 static void find_ordinary(Growth *g, const Interval *seen) {
     const LineFacts *facts = g->facts;
-    g_autofree Interval *present = g_new(Interval, (gsize)facts->program->slot_count);
+    g_autofree Interval *present = g_new0(Interval, (gsize)facts->program->slot_count);
     for (int32_t slot = 0; slot < facts->program->slot_count; slot++) {
         double start = number_in(program_value(facts->program, slot));
         g->variables[slot] = (Variable){.is_seen = !is_empty(seen[slot]), .struck_from = -1};
@@ -395,8 +395,10 @@ static void take_chances(Growth *g, Line *line, int32_t round) {
     bool can_end = round >= 0 && round < g->rounds && can_end_luck(g, line, round);
     bool builds = line->formula.builds;
     hide_other_side(g, line);
-    /* Chances that come in some rounds may come in more, which counts for much if they compound. */
-    double spread = is_let_in && builds && line->rounds > 1 ? (double)g->rounds / line->rounds : 1;
+    /* Chances that come in some turns may come in more, which counts for much if they compound. */
+    const Calendar *calendar = &g->facts->program->calendar;
+    double turns = fmin(g->rounds, (double)calendar->longest * calendar->turns_each);
+    double spread = is_let_in && builds && line->rounds > 1 ? fmax(turns / line->rounds, 1) : 1;
     double times = spread * way->chances / line->rounds, was[SIDES] = {v->now[FALL], v->now[RISE]};
     for (Side side = FALL; side < SIDES; side++) {
         /* A line for those who have little does not come to those who were given much. */

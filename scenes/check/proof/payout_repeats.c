@@ -7,6 +7,10 @@
 #include "scenes/check/proof/payout_loops.h"
 #include "scenes/check/proof/payout_walk.h"
 
+/* This bounds the time of a walk through a part of the story that no game came to. It counts sets
+ * of lines that run together. */
+enum { LONGEST_WAY = 200 };
+
 /* A line that is expected in this many games is missed by one batch in 10^13. */
 enum { SURE_GAMES = 30 };
 
@@ -235,7 +239,7 @@ static void find_way(Repeats *r, int32_t address, Way *way) {
     Walk walk = {way, found_new(), .is_one_path = true, .kept_odds = 1, .kept = kept};
     found_add(&walk.lines, r->firsts[address]);
     way->from = r->firsts[address];
-    for (guint i = 0; i < walk.lines.list->len && i < LONGEST_WALK; i++) {
+    for (guint i = 0; i < walk.lines.list->len && i < LONGEST_WAY; i++) {
         int32_t line = nth(&walk.lines, i);
         way->arrivals += (double)r->counts[line] / facts->games;
         way->chances += (double)r->counts[line] / facts->games;
