@@ -400,7 +400,9 @@ static void add_point(Table *table, const Results *results, Course *course, int3
     /* Any line may have run by any point but the start. */
     static const Payout NOTHING = {0};
     const Payout *payout = results->payouts ? &results->payouts[tracked] : NULL;
-    if (!point && !own_end) payout = &NOTHING;
+    /* Results of format 1 that have no scripts keep the intervals that they were stored with. */
+    bool is_as_stored = !payout && results->tally->from_format_1 && !results->sources;
+    if (is_as_stored || (!point && !own_end)) payout = &NOTHING;
     describe_cell((CellOf){results, catalog_cell(catalog, point, tracked)}, payout, figures);
     for (int i = 0; i < CELL_FIGURES; i++) table_add_number(table, figures[i]);
     CellOf all = course_at(course, point);

@@ -86,8 +86,6 @@ static Influence influence_of(const Sweep *sweep, const Trend *trend, int32_t me
     else
         influence.verdict = swing->value > 0 ? INFLUENCE_NOISE : INFLUENCE_NONE;
     if (swing->low <= rounding) swing->low = 0;
-    /* The verdict is true of the games, but a payout of unknown size leaves the swing no bound. */
-    if (sweep_lacks_payouts(sweep, measure)) swing->low = swing->high = NAN;
     return influence;
 }
 

@@ -47,19 +47,10 @@ void sweep_make_levels(Sweep *sweep, SweepSetting *setting, int32_t levels) {
     setting->numbers = arena_alloc(sweep->arena, (size_t)levels * sizeof(double));
 }
 
-bool sweep_lacks_payouts(const Sweep *sweep, int32_t measure) {
-    return sweep->is_from_first_release && sweep->scales[measure] == SCALE_MEAN;
-}
-
-bool sweep_lacks_any_payouts(const Sweep *sweep) {
+bool sweep_lacks_payouts(const Sweep *sweep) {
     for (int32_t measure = 0; measure < sweep->measure_count; measure++)
-        if (sweep_lacks_payouts(sweep, measure)) return true;
+        if (sweep->is_from_first_release && sweep->scales[measure] == SCALE_MEAN) return true;
     return false;
-}
-
-Estimate sweep_estimate(const Sweep *sweep, int32_t point, int32_t measure) {
-    Estimate stored = sweep->estimates[sweep_cell(sweep, point, measure)];
-    return sweep_lacks_payouts(sweep, measure) ? (Estimate){stored.value, NAN, NAN} : stored;
 }
 
 bool sweep_is_numeric(const SweepSetting *setting) {

@@ -65,11 +65,8 @@ static inline int32_t *sweep_point(const Sweep *sweep, int32_t point) {
     return sweep->levels + (ptrdiff_t)point * sweep->setting_count;
 }
 
-/* Whether the measure is a mean, and nothing says what its games may have missed. */
-bool sweep_lacks_payouts(const Sweep *sweep, int32_t measure);
-bool sweep_lacks_any_payouts(const Sweep *sweep);
-/* A point's figure as it is to be shown: with no interval if the measure lacks its payouts. */
-Estimate sweep_estimate(const Sweep *sweep, int32_t point, int32_t measure);
+/* Whether it has a mean, and nothing says what its games may have missed. */
+bool sweep_lacks_payouts(const Sweep *sweep);
 
 bool sweep_is_numeric(const SweepSetting *setting);
 /* A setting's levels from the lowest number up, or as they were written. The caller frees it. */

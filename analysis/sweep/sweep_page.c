@@ -20,13 +20,9 @@ static char *say_move(const Sweep *sweep, int32_t measure, const Trend *trend,
     double unit = sweep->scales[measure] == SCALE_SHARE ? 100 : 1;
     Estimate swing = influence->swing;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "moves it by %s%s", say_number(unit * swing.value).text,
-                    unit > 1 ? " points" : "");
-    if (isnan(swing.low))
-        g_string_append(text, " in these games. ");
-    else
-        g_string_append_printf(text, " (%s to %s). ", say_number(unit * swing.low).text,
-                               say_number(unit * swing.high).text);
+    g_string_printf(text, "moves it by %s%s (%s to %s). ", say_number(unit * swing.value).text,
+                    unit > 1 ? " points" : "", say_number(unit * swing.low).text,
+                    say_number(unit * swing.high).text);
     /* A hypercube's curve is fitted, so its ends are not figures that any games gave. */
     if (sweep->design == DESIGN_HYPERCUBE) {
         g_string_append_printf(text, "It is lowest near %s, and highest near %s.",
@@ -85,8 +81,8 @@ static void add_answer(Page *page, const Sweep *sweep) {
         page_card(page, TONE_WARNING, title,
                   "The table of points says at which settings, and `sagasim run` says where.");
     }
-    if (sweep_lacks_any_payouts(sweep))
-        page_card(page, TONE_WARNING, "Means have no intervals", SWEEP_LACKS_PAYOUTS);
+    if (sweep_lacks_payouts(sweep))
+        page_card(page, TONE_WARNING, "From an earlier version", SWEEP_LACKS_PAYOUTS);
     for (int32_t i = 0; i < sweep->measure_count; i++) add_measure(page, sweep, i);
     page_paragraph(page, "Brackets hold the range in which the true figure lies, 19 times in 20.");
 }
@@ -137,7 +133,7 @@ static void add_points(Page *page, const Sweep *sweep) {
         for (int32_t i = 0; i < sweep->setting_count; i++)
             table_add_text(table, sweep->settings[i].texts[sweep_point(sweep, point)[i]]);
         for (int32_t i = 0; i < sweep->measure_count; i++)
-            table_add_estimate(table, sweep_estimate(sweep, point, i));
+            table_add_estimate(table, sweep->estimates[sweep_cell(sweep, point, i)]);
         table_add_number(table, (double)sweep->broken[point]);
     }
     page_section(page, "points", "Points");

@@ -88,7 +88,7 @@ static double *space_by_number(Picture *picture, const char *axis, const SweepSe
 }
 
 static Estimate estimate_at(const Canvas *canvas, int32_t point) {
-    return sweep_estimate(canvas->sweep, point, canvas->measure);
+    return canvas->sweep->estimates[sweep_cell(canvas->sweep, point, canvas->measure)];
 }
 
 typedef struct {
@@ -176,11 +176,8 @@ static void add_trend(const Canvas *canvas, Picture *picture, int32_t setting, c
     if (!alone)
         picture_add(picture, "$points using 1:2%s pt 7 ps 0.8 lc rgb '#b4bcc5' title 'Points', ",
                     sweep->point_count <= MOST_BARRED_POINTS ? ":3:4 with yerrorbars" : "");
-    g_autofree char *title = g_strconcat(
-        alone ? "With " : "Averaged over the other settings, with ",
-        sweep_lacks_payouts(sweep, canvas->measure) ? "no interval" : "95% interval", NULL);
     add_series(picture, 0, is_continuous(&sweep->settings[setting]), sweep->design == DESIGN_GRID,
-               title);
+               alone ? "With 95% interval" : "Averaged over the other settings, with 95% interval");
 }
 
 static void design_curve(const Canvas *canvas, int32_t setting) {
@@ -290,10 +287,7 @@ static void design_ranking(const Canvas *canvas) {
         picture_add(picture, "set label '%s' at graph 1, first %d offset 1,0 tc rgb " INK "\n",
                     INFLUENCE_NAMES[canvas->ranked[rank].verdict], rank);
     format_axis(canvas, picture, "x");
-    label_axis(picture, "x",
-               sweep_lacks_payouts(sweep, canvas->measure)
-                   ? "Swing from lowest to highest"
-                   : "Swing from lowest to highest, with 95% intervals");
+    label_axis(picture, "x", "Swing from lowest to highest, with 95% intervals");
     picture_add(picture,
                 "unset key\nset grid noytics\nset rmargin 12\nset xrange [0:%.12g]\n"
                 "set yrange [%g:-0.7]\n"

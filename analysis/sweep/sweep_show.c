@@ -10,9 +10,8 @@
 const char *const SWEEP_TOPIC_NAMES[] = {"summary", "points", "ranking", NULL};
 
 const char SWEEP_LACKS_PAYOUTS[] =
-    "This sweep is from sagasim 0.1.0, and does not say what a payout that never ran could add. So "
-    "its means have no intervals, and their verdicts hold only for the games played. Sweep again "
-    "for both.";
+    "This sweep is shown as sagasim 0.1.0 stored it, whose means made no allowance for a payout "
+    "that never ran. Sweep again for intervals that do.";
 
 enum { MOST_POINTS_IN_SUMMARY = 50 };
 
@@ -34,7 +33,7 @@ static json_t *point_to_json(const Sweep *sweep, int32_t point) {
                             level_to_json(&sweep->settings[i], sweep_point(sweep, point)[i]));
     for (int32_t i = 0; i < sweep->measure_count; i++) {
         size_t cell = sweep_cell(sweep, point, i);
-        Estimate estimate = sweep_estimate(sweep, point, i);
+        Estimate estimate = sweep->estimates[cell];
         json_array_append_new(measures, json_pack("{ss so so so sI}", "name", sweep->measures[i],
                                                   "value", real(estimate.value), "low",
                                                   real(estimate.low), "high", real(estimate.high),
@@ -71,45 +70,16 @@ static Table *ranking_table(const Sweep *sweep) {
     return table;
 }
 
-static json_t *ranking_to_json(const Sweep *sweep) {
-    g_autoptr(Table) ranking = ranking_table(sweep);
-    return table_to_json(ranking);
-}
-
-static void add_stored_interval(json_t *figure, const json_t *stored) {
-    json_object_set(figure, "stored_low", json_object_get(stored, "low"));
-    json_object_set(figure, "stored_high", json_object_get(stored, "high"));
-}
-
-/* Intervals that are too sure to be shown as such are still the file's, and have keys of their own.
- */
-static void add_stored_intervals(const Sweep *sweep, json_t *points, json_t *ranking) {
-    Sweep as_stored = *sweep;
-    as_stored.is_from_first_release = false;
-    for (int32_t point = 0; point < sweep->point_count; point++) {
-        json_auto_t *stored = point_to_json(&as_stored, point);
-        const json_t *measures = json_object_get(json_array_get(points, (size_t)point), "measures");
-        for (size_t i = 0; i < json_array_size(measures); i++)
-            if (sweep_lacks_payouts(sweep, (int32_t)i))
-                add_stored_interval(json_array_get(measures, i),
-                                    json_array_get(json_object_get(stored, "measures"), i));
-    }
-    json_auto_t *stored = ranking_to_json(&as_stored);
-    for (size_t row = 0; row < json_array_size(ranking); row++)
-        if (sweep_lacks_payouts(sweep, (int32_t)row / sweep->setting_count))
-            add_stored_interval(json_array_get(ranking, row), json_array_get(stored, row));
-}
-
 static void print_as_json(const Sweep *sweep, FILE *out) {
-    json_t *ranking = ranking_to_json(sweep), *points = json_array();
+    g_autoptr(Table) ranking = ranking_table(sweep);
+    json_t *points = json_array();
     for (int32_t point = 0; point < sweep->point_count; point++)
         json_array_append_new(points, point_to_json(sweep, point));
-    if (sweep_lacks_any_payouts(sweep)) add_stored_intervals(sweep, points, ranking);
     g_autofree char *digest = sweep_digest(sweep);
-    json_t *answer =
-        json_pack("{ss ss ss sI so so so}", "game", sweep->game, "digest", digest, "design",
-                  DESIGN_NAMES[sweep->design], "games", (json_int_t)sweep->options->games,
-                  "options", options_to_json(sweep->options), "points", points, "ranking", ranking);
+    json_t *answer = json_pack(
+        "{ss ss ss sI so so so}", "game", sweep->game, "digest", digest, "design",
+        DESIGN_NAMES[sweep->design], "games", (json_int_t)sweep->options->games, "options",
+        options_to_json(sweep->options), "points", points, "ranking", table_to_json(ranking));
     print_json(answer, out);
     json_decref(answer);
 }
@@ -145,7 +115,7 @@ static void print_points_as_csv(const Sweep *sweep, FILE *out) {
                     table_add_number(table, sweep->settings[i].numbers[level]);
             }
             table_add_text(table, sweep->measures[measure]);
-            table_add_estimate(table, sweep_estimate(sweep, point, measure));
+            table_add_estimate(table, sweep->estimates[sweep_cell(sweep, point, measure)]);
             table_add_number(table, (double)sweep->games[sweep_cell(sweep, point, measure)]);
         }
     }
@@ -187,7 +157,7 @@ static void print_points(const Sweep *sweep, int width, FILE *out) {
         for (int32_t i = 0; i < sweep->setting_count; i++)
             table_add_text(table, sweep->settings[i].texts[sweep_point(sweep, point)[i]]);
         for (int32_t i = 0; i < sweep->measure_count; i++)
-            add_in_words(table, sweep_estimate(sweep, point, i), sweep->scales[i]);
+            add_in_words(table, sweep->estimates[sweep_cell(sweep, point, i)], sweep->scales[i]);
         if (any_broken) table_add_text(table, say_count((double)sweep->broken[point]).text);
     }
     fputc('\n', out);

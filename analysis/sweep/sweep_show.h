@@ -22,5 +22,5 @@ Page *sweep_page(const Sweep *sweep);
 /* An array that owns a Picture (analysis/report/gnuplot.h) for each. */
 GPtrArray *sweep_pictures(const Sweep *sweep);
 
-/* For a sweep of which sweep_lacks_any_payouts holds. */
+/* For a sweep of which sweep_lacks_payouts holds. */
 extern const char SWEEP_LACKS_PAYOUTS[];

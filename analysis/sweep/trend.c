@@ -33,7 +33,7 @@ typedef struct {
 } Weight;
 
 static Estimate estimate_of(const Trend *trend, int32_t point) {
-    return sweep_estimate(trend->sweep, point, trend->measure);
+    return trend->sweep->estimates[sweep_cell(trend->sweep, point, trend->measure)];
 }
 
 static double *column_of(const Trend *trend, int32_t term) {
@@ -261,11 +261,7 @@ static Estimate weighted_sum(const Trend *trend, const double *weights, double t
 Estimate trend_at(const Trend *trend, int32_t setting, int32_t level) {
     g_autofree double *weights = g_new0(double, (gsize)trend->sweep->point_count);
     weigh(trend, setting, level, 1, weights);
-    if (trend->sweep->design != DESIGN_GRID) {
-        Estimate fitted = weighted_sum(trend, weights, 0.025);
-        if (sweep_lacks_payouts(trend->sweep, trend->measure)) fitted.low = fitted.high = NAN;
-        return fitted;
-    }
+    if (trend->sweep->design != DESIGN_GRID) return weighted_sum(trend, weights, 0.025);
     Estimate mean = {0};
     for (int32_t i = 0; i < trend->sweep->point_count; i++) {
         if (weights[i] == 0) continue;

@@ -15,6 +15,6 @@ static const char *doubted(const Sweep *sweep) {
 void old_sweep_warn(const Sweep *sweep, const char *path) {
     if (sweep->lacks_checksums)
         print_safely(stderr, "sagasim: warning: %s: " CANNOT_CHECK "%s", path, doubted(sweep));
-    if (sweep_lacks_any_payouts(sweep))
+    if (sweep_lacks_payouts(sweep))
         print_safely(stderr, "sagasim: warning: %s", SWEEP_LACKS_PAYOUTS);
 }

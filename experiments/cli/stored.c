@@ -23,12 +23,15 @@ Results *stored_open(const char *path, GError **error) {
 
 void stored_find_payouts(Results *results, const char *name) {
     results_find_payouts(results, results->sources);
-    if (!results->payouts && results->catalog->tracked->len)
-        print_safely(
-            stderr,
-            "sagasim: warning: the means of tracked values have no intervals, since nothing "
-            "in %s says what a payout that never ran could add.%s",
-            name, results->tally->from_format_1 ? " Run the game again for them." : "");
+    if (results->payouts || !results->catalog->tracked->len) return;
+    print_safely(stderr,
+                 "sagasim: warning: nothing in %s says what a payout that never ran could add, so "
+                 "the means of tracked values %s",
+                 name,
+                 results->tally->from_format_1 && !results->sources
+                     ? "keep the intervals of sagasim 0.1.0. Run the game again for ones that "
+                       "allow for it."
+                     : "have no intervals");
 }
 
 static Results *read_batch(const char *path, GError **error) {

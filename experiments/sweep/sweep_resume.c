@@ -91,7 +91,7 @@ static bool is_same_sweep(const Sweep *sweep, const Sweep *earlier, const char *
         return fail_input(error, "cannot resume from %s: %s%s; leave out --resume to start again",
                           path, CHANGES[aspect], which ? which : "");
     }
-    return !sweep_lacks_any_payouts(earlier) ||
+    return !sweep_lacks_payouts(earlier) ||
            fail_input(error,
                       "cannot resume from %s: its means make no allowance for a payout that never "
                       "ran; leave out --resume to start again",

@@ -30,9 +30,8 @@ static int remove_files(void **state) {
     return 0;
 }
 
-/* A later version may add keys, but may neither drop nor change one, except that a mean's interval
- * allows for payouts that never ran. In results it may be wider, and in a sweep it has other keys.
- * Gives the count of values. */
+/* A later version may add keys, but may neither drop nor change one, except that a tracked mean's
+ * interval may be wider, to allow for payouts that never ran. Gives the count of values. */
 static int assert_kept(json_t *then, json_t *now, const char *path) {
     int values = 0;
     if (json_is_object(then)) {
@@ -40,9 +39,7 @@ static int assert_kept(json_t *then, json_t *now, const char *path) {
         json_t *value = NULL;
         json_object_foreach(then, key, value) {
             g_autofree char *inner = g_strconcat(path, ".", key, NULL);
-            g_autofree char *moved = g_strconcat("stored_", key, NULL);
-            json_t *kept = json_object_get(now, moved);
-            values += assert_kept(value, kept ? kept : json_object_get(now, key), inner);
+            values += assert_kept(value, json_object_get(now, key), inner);
         }
         return values;
     }
@@ -244,23 +241,16 @@ static void a_mean_gains_the_allowance_from_the_stored_scripts(void **state) {
     assert_true(fabs(answer_number(shown, "tracked[gold].end.mean_high") - 1844) < 1);
 }
 
-static void a_mean_has_no_interval_without_the_scripts(void **state) {
+static void without_scripts_the_stored_intervals_come_with_a_warning(void **state) {
     unpack(*state, "halves", ".h5");
     g_autoptr(Ran) shown = sagasim(*state, "show halves.h5 --json");
-    assert_contains(shown->err, "have no intervals");
-    assert_true(json_is_number(claim_find(shown->json, "tracked[share].end.mean")));
-    assert_true(json_is_null(claim_find(shown->json, "tracked[share].end.mean_high")));
-}
-
-static void a_sweeps_means_have_no_intervals(void **state) {
-    g_autoptr(Ran) shown = sagasim(*state, "show ferry-sweep.h5 --json");
-    assert_contains(shown->err, "have no intervals");
-    assert_true(json_is_null(claim_find(shown->json, "points[0].measures[0].high")));
-    assert_true(json_is_null(claim_find(shown->json, "ranking[0].high")));
-    assert_true(json_is_number(claim_find(shown->json, "points[0].measures[1].high")));
+    assert_contains(shown->err, "keep the intervals of sagasim 0.1.0");
+    assert_true(json_is_number(claim_find(shown->json, "tracked[share].end.mean_high")));
+    g_autoptr(Ran) swept = sagasim(*state, "show ferry-sweep.h5");
+    assert_contains(swept->err, "made no allowance");
     g_autoptr(Ran) page = sagasim(*state, "report ferry-sweep.h5");
     assert_status(page, 0);
-    assert_contains(scratch_read(*state, "ferry-sweep.html"), "Means have no intervals");
+    assert_contains(scratch_read(*state, "ferry-sweep.html"), "made no allowance");
 }
 
 static void a_resumed_sweep_takes_over_no_mean(void **state) {
@@ -430,8 +420,7 @@ int main(void) {
         ON_COPIES(an_unfinished_sweep_of_a_story_is_played_afresh_and_kept),
         ON_COPIES(changed_labels_and_estimates_change_no_answer),
         ON_COPIES(a_mean_gains_the_allowance_from_the_stored_scripts),
-        ON_COPIES(a_mean_has_no_interval_without_the_scripts),
-        ON_COPIES(a_sweeps_means_have_no_intervals),
+        ON_COPIES(without_scripts_the_stored_intervals_come_with_a_warning),
         ON_COPIES(a_resumed_sweep_takes_over_no_mean),
         ON_COPIES(the_place_of_a_fault_is_restored),
         ON_COPIES(changed_options_do_not_pass_in_silence),
