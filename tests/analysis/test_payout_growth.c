@@ -196,6 +196,47 @@ static void yarn_compounds_and_keeps_luck(void **state G_GNUC_UNUSED) {
     }
 }
 
+/* An ordinary game earns 10 on each of 10 days, and a lucky one on each of 1,000. */
+static void luck_that_puts_off_the_end_earns_the_later_days(void **state G_GNUC_UNUSED) {
+    static const Case CASES[] = {
+        {RARE "lucky = 1", "gold += 10\n[turn >= 9 AND NOT lucky] End(\"Dead\")", 1e4},
+        {"last = 10\n" RARE "last = 1000", "gold += 10\nday += 1\n[day >= last] End(\"Dead\")",
+         1e4},
+        {"life = 10\n" RARE "life += 990", "gold += 10\nlife -= 1\n[life <= 0] End(\"Dead\")", 1e4,
+         1.2, "life"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Scratch) scratch = scratch_new();
+        write_game(scratch, CASES[i], 1000);
+        g_autoptr(Ran) ran = sagasim(scratch, "run game -n 2000 --json");
+        assert_true(allows_for(ran, CASES[i].lucky, CASES[i].most));
+    }
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "game/story.yarn",
+                  "title: Start\n---\n<<declare $gold = 0>>\n<<declare $day = 0>>\n"
+                  "<<declare $last = 10>>\nHello.\n<<if dice(1000000000) == 1>>\n"
+                  "<<set $last = 1000>>\n<<endif>>\n<<jump Day>>\n===\ntitle: Day\n---\nA day.\n"
+                  "<<set $gold = $gold + 10>>\n<<set $day = $day + 1>>\n<<if $day < $last>>\n"
+                  "<<jump Day>>\n<<endif>>\n===\n");
+    g_autoptr(Ran) ran = sagasim(scratch, "run game -n 2000 --json");
+    assert_true(allows_for(ran, 1e4, 0));
+}
+
+/* Luck that only brings the end nearer, or that leaves another ending as it was, adds no days. */
+static void other_luck_earns_no_later_days(void **state G_GNUC_UNUSED) {
+    static const Case CASES[] = {
+        {RARE "cursed = 1", "gold += 10\n[turn >= 9 OR cursed] End(\"Dead\")"},
+        {RARE "lucky = 1\nfate = d2", "gold += 10\n[turn >= 9 AND fate = 1 AND NOT lucky] "
+                                      "End(\"Dead\")\n[turn >= 9] End(\"Old\")"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Scratch) scratch = scratch_new();
+        write_game(scratch, CASES[i], 1000);
+        g_autoptr(Ran) ran = sagasim(scratch, "run game -n 2000 --json");
+        assert_true(figure(ran, "mean_high") < 100.1);
+    }
+}
+
 /* 2^1100 is more than a number can hold. */
 static void a_bound_past_all_numbers_is_an_open_end(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -219,6 +260,8 @@ int main(void) {
         cmocka_unit_test(ordinary_compounding_is_not_counted_again),
         cmocka_unit_test(a_long_game_compounds_in_every_turn),
         cmocka_unit_test(yarn_compounds_and_keeps_luck),
+        cmocka_unit_test(luck_that_puts_off_the_end_earns_the_later_days),
+        cmocka_unit_test(other_luck_earns_no_later_days),
         cmocka_unit_test(a_bound_past_all_numbers_is_an_open_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

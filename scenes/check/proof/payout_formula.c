@@ -98,7 +98,7 @@ static bool find_local_assignments(const Making *m, int32_t slot, int32_t addres
         EACH_LINKED(&facts->before, line, at) {
             if (!facts->fixpoint->reached[at]) continue;
             const Instruction *step = &facts->program->code[at];
-            bool makes = cfg_effect(&facts->fixpoint->cfg, at).writes == slot;
+            bool makes = facts->written[at] == slot;
             if (at >= address || (makes ? is_open(m, at) : op_has(step->op, RUNS_SCRIPTS)))
                 return false;
             if (!lists(makes ? made : pending, at)) g_array_append_val(makes ? made : pending, at);

@@ -5,14 +5,20 @@
  * What is followed is each variable's excess over its ordinary range. A line of ordinary play
  * passes on only the difference that its inputs' excess makes, since the rest is in the values
  * seen. So an excess ends where the variable is set anew or clamped, and compounds where it is
- * multiplied. A line that waits on a variable with such luck pays in full while the luck lasts. */
+ * multiplied. A line that waits on a variable with such luck pays in full while the luck lasts, and
+ * so does every repeated line for as long as luck puts off the game's end. */
 #include "scenes/check/proof/payout_growth.h"
 
+#include "scenes/check/proof/payout_endings.h"
 #include "scenes/check/proof/payout_formula.h"
+#include "scenes/check/proof/payout_walk.h"
 
 /* These bound the time. A line with more chances than there are rounds takes several in a round,
  * and those past MOST_STEPS in closed form. */
-enum { FEWEST_ROUNDS = 32, MOST_LINE_ROUNDS = 1 << 20, MOST_ROUNDS = 1 << 12, MOST_STEPS = 12 };
+enum { FEWEST_ROUNDS = 32, MOST_TERM_ROUNDS = 1 << 19, MOST_ROUNDS = 1 << 12, MOST_STEPS = 12 };
+
+/* The days of a story that luck keeps from ending. It is the usual cap on choices. */
+enum { ENDLESS_STORY = 10000 };
 
 typedef enum { FALL, RISE, SIDES } Side;
 
@@ -44,6 +50,7 @@ struct Growth {
     Repeats *repeats;
     GArray *lines;  /* of Line, by address */
     Graph lines_of; /* for each variable, its lines */
+    GArray *ends;   /* of EndTest */
     Variable *variables;
     Interval *ordinary, *lucky; /* by variable */
     int32_t rounds;
@@ -123,11 +130,14 @@ static void find_lines(Growth *g) {
 }
 
 static void spread_over_rounds(Growth *g) {
-    double most = 1;
-    EACH_LINE(g, line) most = fmax(most, ceil(line->way->arrivals));
+    double most = 1, terms = 1;
+    EACH_LINE(g, line) {
+        most = fmax(most, ceil(line->way->arrivals));
+        terms += line->formula.terms->len;
+    }
     for (int32_t at = 0; at < g->facts->program->code_size; at++)
         most = fmax(most, ceil((double)g->facts->times[at] / g->facts->games));
-    double allowed = CLAMP(MOST_LINE_ROUNDS / (g->lines->len + 1), FEWEST_ROUNDS, MOST_ROUNDS);
+    double allowed = CLAMP(MOST_TERM_ROUNDS / terms, FEWEST_ROUNDS, MOST_ROUNDS);
     g->rounds = (int32_t)fmin(most, allowed);
     EACH_LINE(g, line) line->rounds = (int32_t)CLAMP(ceil(line->way->arrivals), 1, g->rounds);
 }
@@ -438,6 +448,81 @@ static void take_chances(Growth *g, Line *line, int32_t round) {
     record(g, line->variable);
 }
 
+/* ---- luck that puts off the end ---- */
+
+static bool is_within(Interval inner, Interval outer) {
+    return inner.low >= outer.low && inner.high <= outer.high;
+}
+
+/* How many times as often a lucky game could come to the test. A flag can put the end off for good,
+ * and an amount does so in proportion to what the test ordinarily compares. */
+static double stretch_at(const Growth *g, EndTest test) {
+    const Program *program = g->facts->program;
+    double longest = program->runs_by_choices
+                         ? ENDLESS_STORY
+                         : (double)program->calendar.longest * program->calendar.turns_each;
+    double arrivals = repeats_way_to(g->repeats, test.address)->arrivals;
+    if (program->runs_by_choices && arrivals <= 1) return 1;
+    double most = fmax(longest / fmax(arrivals, 1), 1), excess = 0, size = 1;
+    Gate ending = test_odds(g->facts, test.address, test.to).gate;
+    bool orders = ending.wants_less != ending.wants_more;
+    g_auto(Found) read = found_new();
+    add_reads(g->facts, test.address, &read);
+    for (guint i = 0; i < read.list->len; i++) {
+        const Variable *v = &g->variables[nth(&read, i)];
+        Interval ordinary = g->ordinary[nth(&read, i)];
+        Interval lucky = {ordinary.low - v->most[FALL], ordinary.high + v->most[RISE]};
+        if (nth(&read, i) == ending.variable && is_within(ordinary, ending.passing) &&
+            !is_within(lucky, ending.passing))
+            return most;
+        if (orders || v->accumulates) excess = fmax(excess, reach_beyond(lucky, ordinary));
+        size = fmax(size, size_of(ordinary));
+    }
+    return fmin(1 + excess / size, most);
+}
+
+/* A game lasts longer only as far as every ending is put off. */
+static double stretch_of_game(const Growth *g) {
+    double least = g->ends->len ? HUGE_VAL : 1, own = 1;
+    for (guint i = 0; i < g->ends->len; i++) {
+        const EndTest *test = &g_array_index(g->ends, EndTest, i);
+        own = fmax(own, stretch_at(g, *test));
+        if (i + 1 < g->ends->len && test[1].outcome == test->outcome) continue;
+        least = fmin(least, own);
+        own = 1;
+    }
+    return least;
+}
+
+/* Takes one round's share of the chances that a line has after ordinary games have ended. */
+static void take_later_chances(Growth *g, Line *line, double share) {
+    Variable *v = &g->variables[line->variable];
+    for (Side side = FALL; side < SIDES; side++) {
+        Step step = step_of(g, line, side);
+        step.lucky.variables = g->lucky;
+        step.in_full = true;
+        step.weight = line->way->odds;
+        double next =
+            fmin(step_times(step, v->now[side], share * line->way->chances), v->room[side]);
+        line->paid[side] += fmax(next - v->now[side], 0);
+        v->now[side] = next;
+    }
+    record(g, line->variable);
+}
+
+static void play_on(Growth *g) {
+    double share = (stretch_of_game(g) - 1) / FEWEST_ROUNDS;
+    for (int32_t round = 0; share > 0 && round < FEWEST_ROUNDS; round++) {
+        EACH_LINE(g, line) {
+            bool repeats = line->way->arrivals > 1 || g->rounds == 1;
+            if (!line->formula.builds)
+                take_chances(g, line, -1);
+            else if (repeats && (line->way->is_sure || is_any_open(g, line->way->gates)))
+                take_later_chances(g, line, share);
+        }
+    }
+}
+
 void growth_follow(Growth *g, const Interval *seen) {
     find_ordinary(g, seen);
     /* Addresses are not in the order of play, so what is set by luck is set before all else too. */
@@ -454,6 +539,7 @@ void growth_follow(Growth *g, const Interval *seen) {
         }
     }
     EACH_LINE(g, line) if (line->rounds == 1 && g->rounds > 1) take_chances(g, line, g->rounds);
+    play_on(g);
 }
 
 Excess growth_of_variable(const Growth *g, int32_t variable) {
@@ -474,13 +560,14 @@ GArray *growth_lines_of(const Growth *g, int32_t variable) {
     return found;
 }
 
-Growth *growth_new(const LineFacts *facts) {
+Growth *growth_new(const LineFacts *facts, const Tally *tally) {
     gsize slots = (gsize)facts->program->slot_count;
     Growth *g = g_new(Growth, 1);
     *g = (Growth){.facts = facts,
                   .repeats = repeats_new(facts),
                   .lines = g_array_new(FALSE, FALSE, sizeof(Line)),
                   .lines_of = graph_new(),
+                  .ends = end_tests_find(facts, tally),
                   .variables = g_new0(Variable, slots),
                   .ordinary = g_new(Interval, slots),
                   .lucky = g_new(Interval, slots)};
@@ -494,6 +581,7 @@ void growth_free(Growth *g) {
     repeats_free(g->repeats);
     g_array_unref(g->lines);
     graph_clear(&g->lines_of);
+    g_array_unref(g->ends);
     g_free(g->variables);
     g_free(g->ordinary);
     g_free(g->lucky);

@@ -11,7 +11,7 @@ typedef struct {
 typedef struct Growth Growth;
 
 /* The facts must outlive the result. */
-Growth *growth_new(const LineFacts *facts);
+Growth *growth_new(const LineFacts *facts, const Tally *tally);
 void growth_free(Growth *growth);
 
 /* Works out the answers below. `seen` gives the values that each variable had after the start, and

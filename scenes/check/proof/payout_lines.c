@@ -78,9 +78,9 @@ static void find_writers(LineFacts *facts) {
     graph_add(&facts->askers, program->script_count);
     for (int32_t at = 0; at < program->code_size; at++) {
         EACH_SUCCESSOR(program, at, each) graph_link(&facts->before, each.to, at);
+        int32_t written = facts->written[at] = cfg_effect(&facts->fixpoint->cfg, at).writes;
         if (!facts->fixpoint->reached[at]) continue;
         const Instruction *step = &program->code[at];
-        int32_t written = cfg_effect(&facts->fixpoint->cfg, at).writes;
         if (written >= 0) graph_link(&facts->writers, variable_of(program, written), at);
         if (OP_FACTS[step->op].roles[OPERAND_A] == ROLE_SCRIPT && step->op != OP_ENTER)
             graph_link(&facts->askers, step->a, at);
@@ -98,6 +98,7 @@ LineFacts line_facts_new(const Program *program, const char *chooser, const Cata
                        .fixpoint = fixpoint_new(program),
                        .times = g_new0(uint64_t, (gsize)program->code_size),
                        .is_counted = g_new0(bool, (gsize)program->code_size),
+                       .written = g_new(int32_t, (gsize)program->code_size),
                        .means = g_new(Interval, (gsize)program->slot_count),
                        .sizes = g_new0(double, (gsize)program->slot_count),
                        .games = (double)MAX(tally_games(tally), 1),
@@ -118,21 +119,33 @@ void line_facts_clear(LineFacts *facts) {
     graph_clear(&facts->askers);
     g_free(facts->times);
     g_free(facts->is_counted);
+    g_free(facts->written);
     g_free(facts->means);
     g_free(facts->sizes);
 }
 
+static bool defines(const LineFacts *facts, int32_t address, int32_t slot) {
+    return facts->written[address] == slot && facts->program->code[address].op != OP_RESTORE;
+}
+
+static bool only_leads_from(const LineFacts *facts, int32_t address, int32_t from) {
+    int32_t edge = graph_first(&facts->before, address);
+    return edge >= 0 && graph_edge(&facts->before, edge).next < 0 &&
+           graph_edge(&facts->before, edge).from == from;
+}
+
 GArray *reaching_definitions(const LineFacts *facts, int32_t slot, int32_t address) {
     GArray *definitions = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    /* Nearly every one is in the straight code just before, where no record need be kept. */
+    for (int32_t at = address - 1; only_leads_from(facts, at + 1, at); at--)
+        if (defines(facts, at, slot)) return g_array_append_val(definitions, at);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
     g_array_append_val(pending, address);
     for (guint i = 0; i < pending->len; i++) {
         EACH_LINKED(&facts->before, g_array_index(pending, int32_t, i), at) {
             if (!g_hash_table_add(passed, (gpointer)&facts->program->code[at])) continue;
-            bool makes = cfg_effect(&facts->fixpoint->cfg, at).writes == slot &&
-                         facts->program->code[at].op != OP_RESTORE;
-            g_array_append_val(makes ? definitions : pending, at);
+            g_array_append_val(defines(facts, at, slot) ? definitions : pending, at);
         }
     }
     return definitions;

@@ -10,6 +10,7 @@ typedef struct {
     Fixpoint *fixpoint;
     uint64_t *times;  /* by address: how often the tally shows that play came to it, or 0 */
     bool *is_counted; /* by address: it has a counter of its own, which is not 0 */
+    int32_t *written; /* by address: the cell that it writes, or NO_CELL */
     Interval *means;  /* by variable: the span of its means through the game, if it is tracked */
     double *sizes;    /* by variable: of its largest value, if each assignment pays once */
     double games;

@@ -25,8 +25,9 @@ struct Repeats {
     int32_t *begins; /* by address: the script that begins there, plus one */
     /* By address: the first of the lines that run just as often. The next two are for those. */
     int32_t *firsts;
-    uint64_t *counts; /* of a counter among them, or 0 */
-    bool *never_ran;  /* they have a counter, which is 0 */
+    uint64_t *counts;  /* of a counter among them, or 0 */
+    bool *never_ran;   /* they have a counter, which is 0 */
+    GHashTable *tests; /* of TestOdds, by twice the address and 1 more for its jump */
     int32_t depth;
 };
 
@@ -137,8 +138,18 @@ typedef struct {
     double calls;     /* times that one coming of play could enter the function or script */
 } Walk;
 
-static void pass_test(const Repeats *r, int32_t address, int32_t to, Walk *walk) {
+/* The walks from many lines pass the same tests. */
+static TestOdds odds_of_test(const Repeats *r, int32_t address, int32_t to) {
+    gpointer key = GINT_TO_POINTER(2 * address + (to != address + 1));
+    const TestOdds *known = g_hash_table_lookup(r->tests, key);
+    if (known) return *known;
     TestOdds test = test_odds(r->facts, address, to);
+    g_hash_table_insert(r->tests, key, g_memdup2(&test, sizeof test));
+    return test;
+}
+
+static void pass_test(const Repeats *r, int32_t address, int32_t to, Walk *walk) {
+    TestOdds test = odds_of_test(r, address, to);
     Gate gate = test.gate;
     bool is_known = walk->is_one_path && test.odds > 0;
     walk->has_unknown |= !is_known;
@@ -318,6 +329,7 @@ Repeats *repeats_new(const LineFacts *facts) {
                    .passes = loops_find_passes(facts),
                    .ways = g_new0(Way *, (gsize)program->code_size),
                    .made = g_ptr_array_new_with_free_func(way_free),
+                   .tests = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                    .begins = g_new0(int32_t, (gsize)program->code_size),
                    .firsts = g_new(int32_t, (gsize)program->code_size),
                    .counts = g_new0(uint64_t, (gsize)program->code_size),
@@ -330,6 +342,7 @@ Repeats *repeats_new(const LineFacts *facts) {
 
 void repeats_free(Repeats *r) {
     g_ptr_array_unref(r->made);
+    g_hash_table_unref(r->tests);
     g_free(r->ways);
     g_free(r->passes);
     g_free(r->begins);

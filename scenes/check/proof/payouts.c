@@ -14,8 +14,6 @@
 #include "scenes/check/proof/payout_growth.h"
 #include "scenes/check/proof/payout_odds.h"
 
-#include <string.h>
-
 /* Assignments further back than this are not followed, which bounds the stack. */
 enum { DEEPEST = 500 };
 
@@ -27,7 +25,8 @@ typedef struct {
 
 typedef struct {
     Extent extent;
-    bool is_begun; /* so that a value which feeds itself takes what is known so far */
+    /* The question in which it was begun. A value that feeds itself takes what is known so far. */
+    uint32_t question;
 } Finding;
 
 /* What one assignment could give the variable that is being measured. */
@@ -50,6 +49,7 @@ struct Payouts {
     int32_t followed; /* an untracked variable whose readings the growth rests on, or NO_CELL */
 
     /* These are for one metric or tracked value. */
+    uint32_t question;            /* counts them, so that old findings need no clearing */
     Finding *variables, *results; /* by variable, and by address */
     int32_t variable;             /* whose assignments are being followed */
     int32_t depth;
@@ -98,8 +98,8 @@ static Interval within_proof(const Payouts *p, int32_t variable, Extent extent) 
 /* Lines that ran come first, since the rest start from the values that those give. */
 static Extent extent_of_variable(Payouts *p, int32_t variable) {
     Extent *own = &p->variables[variable].extent;
-    if (p->variables[variable].is_begun) return *own;
-    p->variables[variable].is_begun = true;
+    if (p->variables[variable].question == p->question) return *own;
+    p->variables[variable].question = p->question;
     bool was_seen = !is_empty(p->seen[variable]);
     Interval start = exactly(program_value(p->program, variable)).usual;
     own->usual = own->possible = was_seen ? p->seen[variable] : start;
@@ -281,8 +281,9 @@ static Extent work_out(Payouts *p, int32_t address) {
 
 static Extent result_at(Payouts *p, int32_t address) {
     Finding *finding = &p->results[address];
-    if (finding->is_begun || p->depth == DEEPEST) return finding->extent;
-    finding->is_begun = true;
+    if (finding->question == p->question) return finding->extent;
+    if (p->depth == DEEPEST) return (Extent){0};
+    *finding = (Finding){.question = p->question};
     p->depth++;
     finding->extent = work_out(p, address);
     p->depth--;
@@ -344,8 +345,7 @@ static void follow_growth(Payouts *p, int32_t variable, Interval readings) {
 /* ---- the payout ---- */
 
 static void begin_finding(Payouts *p, int32_t measured) {
-    memset(p->variables, 0, (size_t)p->program->slot_count * sizeof(Finding));
-    memset(p->results, 0, (size_t)p->program->code_size * sizeof(Finding));
+    p->question++;
     p->measured = measured;
     g_array_set_size(p->assigned, 0);
 }
@@ -509,14 +509,14 @@ Payouts *payouts_new(const Program *program, const char *chooser, const Catalog 
                    .seen = g_new0(Interval, slots),
                    .later = g_new0(Interval, slots),
                    .followed = NO_CELL,
-                   .variables = g_new(Finding, slots),
-                   .results = g_new(Finding, (gsize)program->code_size),
+                   .variables = g_new0(Finding, slots),
+                   .results = g_new0(Finding, (gsize)program->code_size),
                    .variable = NO_CELL,
                    .assigned = g_array_new(FALSE, FALSE, sizeof(Assigned))};
     p->fixpoint = p->facts.fixpoint;
     find_seen(p);
     find_sizes(p);
-    p->growth = growth_new(&p->facts);
+    p->growth = growth_new(&p->facts, tally);
     growth_follow(p->growth, p->later);
     return p;
 }

@@ -143,10 +143,19 @@ const Range *range_finish(Ranges *ranges, RangeBuilder *builder) {
     return known;
 }
 
+/* The place of a question, whose answer is NULL if it has yet to be worked out. */
+static RangeMemo *memo_for(RangeMemo *memos, uint64_t one, uint64_t other) {
+    RangeMemo *memo = &memos[mix(one + 3 * other) % RANGE_MEMOS];
+    if (memo->one != one || memo->other != other) *memo = (RangeMemo){one, other, NULL};
+    return memo;
+}
+
 const Range *range_of(Ranges *ranges, Value value) {
+    RangeMemo *memo = memo_for(ranges->values, value.bits, 0);
+    if (memo->answer) return memo->answer;
     RangeBuilder builder;
     range_add_value(range_begin(&builder), value);
-    return range_finish(ranges, &builder);
+    return memo->answer = range_finish(ranges, &builder);
 }
 
 const Range *range_between(Ranges *ranges, double low, double high, bool whole) {
@@ -183,14 +192,18 @@ const Range *range_of_clause(Ranges *ranges, Clause clause) {
 const Range *range_join(Ranges *ranges, const Range *one, const Range *other) {
     if (one == other || range_is_empty(other) || one == ranges->anything) return one;
     if (range_is_empty(one)) return other;
+    RangeMemo *memo = memo_for(ranges->joins, (uintptr_t)one, (uintptr_t)other);
+    if (memo->answer) return memo->answer;
     RangeBuilder builder;
     range_add(range_begin(&builder), one);
     range_add(&builder, other);
-    return range_finish(ranges, &builder);
+    return memo->answer = range_finish(ranges, &builder);
 }
 
 const Range *range_meet(Ranges *ranges, const Range *one, const Range *other) {
     if (one == other || other == ranges->anything) return one;
+    RangeMemo *memo = memo_for(ranges->meets, (uintptr_t)one, (uintptr_t)other);
+    if (memo->answer) return memo->answer;
     RangeBuilder builder;
     range_begin(&builder);
     for (int32_t i = 0, j = 0; i < one->count && j < other->count;) {
@@ -199,7 +212,7 @@ const Range *range_meet(Ranges *ranges, const Range *one, const Range *other) {
                   one->whole || other->whole);
         *(ours.high < theirs.high ? &i : &j) += 1;
     }
-    return range_finish(ranges, &builder);
+    return memo->answer = range_finish(ranges, &builder);
 }
 
 const Range *range_without(Ranges *ranges, const Range *one, const Range *other) {

@@ -32,6 +32,14 @@ typedef struct {
     RankSpan spans[]; /* rising, and apart */
 } Range;
 
+/* An answer that is kept, because the fixpoint asks the same of the same ranges again and again. */
+typedef struct {
+    uint64_t one, other;
+    const Range *answer;
+} RangeMemo;
+
+enum { RANGE_MEMOS = 4096 };
+
 /* The table of interned ranges, which owns them, with some that are often needed. */
 typedef struct {
     Arena *arena;
@@ -39,7 +47,8 @@ typedef struct {
     Range *builder;
     const Range *nothing, *anything, *numbers, *wholes, *zero, *one, *either, *not_zero;
     const Range *ordered, *floats; /* the numbers with the infinities; and with NaN and unset too */
-    bool has_floats;               /* without it, no value is a float but the numbers */
+    RangeMemo values[RANGE_MEMOS], joins[RANGE_MEMOS], meets[RANGE_MEMOS];
+    bool has_floats; /* without it, no value is a float but the numbers */
 } Ranges;
 
 Ranges *ranges_new(bool has_floats);
