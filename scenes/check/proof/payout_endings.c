@@ -13,9 +13,11 @@ static void add_ways_in(const LineFacts *facts, int32_t line, Found *walk) {
     bool is_over = program->runs_by_choices && program->code[line].op == OP_DRAW;
     for (int32_t at = 0; is_over && at < program->code_size; at++)
         if (program->code[at].op == OP_FINISH && facts->fixpoint->reached[at]) found_add(walk, at);
-    int32_t script = program->sites[line].script - 1;
-    if (script < 0 || program->scripts[script].entry != line) return;
-    EACH_LINKED(&facts->askers, script, at) found_add(walk, at);
+    if (graph_first(&facts->before, line) >= 0) return;
+    for (int32_t script = 0; script < program->script_count; script++) {
+        if (program->scripts[script].entry != line) continue;
+        EACH_LINKED(&facts->askers, script, at) found_add(walk, at);
+    }
 }
 
 static void add_tests_before(const LineFacts *facts, Found *walk, int32_t outcome, GArray *tests) {
