@@ -168,6 +168,21 @@ static void ordinary_compounding_is_not_counted_again(void **state G_GNUC_UNUSED
     }
 }
 
+/* However many votes luck brings, their share stays within 100, and a clamp holds what it guards.
+ */
+static void a_share_or_a_clamp_bounds_the_luck(void **state G_GNUC_UNUSED) {
+    static const Case CASES[] = {
+        {"ours = 1\ntheirs = 3\n" RARE "ours = 1000000",
+         "whole = ours + theirs\ngold = 100 * ours / whole", 100},
+        {"ours = 1\ntheirs = 3\n" RARE "ours = 1000000", "gold = ours / (ours + theirs)", 1},
+        {"prize = 1\n" RARE "prize = 1000000", "gold = prize * 2\n[gold > 50] gold = 50", 50},
+        /* The dividend is no part of this divisor, and the bound takes the whole prize. */
+        {"ours = 1\ntheirs = 3\nprize = 4\n" RARE "prize = 4000000",
+         "gold = prize / (ours + theirs)", 1e6, 4.01},
+    };
+    check_cases(CASES, G_N_ELEMENTS(CASES));
+}
+
 /* 1.001^5000 = 148.04, which takes more turns than there are rounds. */
 static void a_long_game_compounds_in_every_turn(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -258,6 +273,7 @@ int main(void) {
         cmocka_unit_test(nested_loops_multiply),
         cmocka_unit_test(a_variable_that_varies_keeps_its_luck),
         cmocka_unit_test(ordinary_compounding_is_not_counted_again),
+        cmocka_unit_test(a_share_or_a_clamp_bounds_the_luck),
         cmocka_unit_test(a_long_game_compounds_in_every_turn),
         cmocka_unit_test(yarn_compounds_and_keeps_luck),
         cmocka_unit_test(luck_that_puts_off_the_end_earns_the_later_days),

@@ -3,6 +3,7 @@
  * `interest = gold / 10` and `gold += interest` make one formula in gold. */
 #include "scenes/check/proof/payout_formula.h"
 
+#include "scenes/check/proof/payout_shares.h"
 #include "scenes/check/proof/payout_tests.h"
 
 /* These bound the time of making and working out one formula. */
@@ -16,6 +17,7 @@ typedef enum {
     TERM_OWN,
     TERM_ARITHMETIC,
     TERM_COMPARISON,
+    TERM_CLAMPED,  /* its left, by the lines that follow */
     TERM_EITHER,   /* of two branches that are both taken in ordinary play */
     TERM_UNLIKELY, /* the right is a branch that is not known to be */
     TERM_SMALLER,  /* neither is known to be, so the smaller stands for ordinary play */
@@ -26,7 +28,7 @@ typedef struct {
     TermKind kind;
     Op op;
     int32_t left, right, variable;
-    Interval numbers; /* of a number or die; or the bounds of a variable */
+    Interval numbers; /* of a number or die; or the bounds of a variable or clamp */
 } Term;
 
 typedef struct {
@@ -237,7 +239,7 @@ static int32_t add_work(Making *m, int32_t address) {
                 count = add_numbers(m, TERM_NUMBER, passes, passes);
         return add_term(m, (Term){TERM_ARITHMETIC, OP_MULTIPLY, each, count, .variable = NO_CELL});
     }
-    if (die_faces(m->facts, address, &faces))
+    if (die_faces(m->facts, address, &faces) || share_at(m->facts, address, &faces))
         return add_numbers(m, TERM_DIE, faces.low, faces.high);
     if (op_has(at->op, IS_ARITHMETIC | IS_FLOAT) || at->op == OP_OPERATE || at->op == OP_JS)
         return add_arithmetic(m, address);
@@ -282,7 +284,11 @@ Formula formula_new(const LineFacts *facts, Repeats *repeats, int32_t address, i
                        .gates = g_array_new(FALSE, FALSE, sizeof(Gate))};
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(int32_t));
     Making m = {facts, repeats, variable, &formula, open, 0};
-    g_array_set_size(formula.terms, (guint)add_result(&m, address) + 1);
+    int32_t whole = add_result(&m, address);
+    Interval clamp = clamp_after(facts, address);
+    if (isfinite(clamp.low) || isfinite(clamp.high))
+        whole = add_term(&m, (Term){TERM_CLAMPED, .left = whole, .numbers = clamp});
+    g_array_set_size(formula.terms, (guint)whole + 1);
     for (int32_t i = 0; i < (int32_t)formula.terms->len; i++) {
         const Term *term = term_at(&m, i);
         formula.builds |= term->kind == TERM_OWN;
@@ -334,6 +340,7 @@ static Interval term_value(const Term *term, const Interval *values, FormulaInpu
         return in.takes_means ? (Interval){mean, mean} : term->numbers;
     }
     case TERM_VARIABLE: return clamped(in.variables[term->variable], term->numbers);
+    case TERM_CLAMPED: return clamped(left, term->numbers);
     case TERM_OWN: return (Interval){in.own, in.own};
     case TERM_ARITHMETIC: {
         bool is_rounding = term->op == OP_FLOOR || term->op == OP_CEIL || term->op == OP_ROUND;

@@ -172,6 +172,34 @@ Interval proven_at(const LineFacts *facts, int32_t slot, int32_t address) {
     return numbers_of(fixpoint_read(facts->fixpoint, &known, slot));
 }
 
+Interval clamp_after(const LineFacts *facts, int32_t address) {
+    enum { FURTHEST = 32 };
+    const Program *program = facts->program;
+    int32_t slot = facts->written[address];
+    Interval bounds = ALL_NUMBERS;
+    if (slot < 0 || variable_of(program, slot) != slot || program->code[address].op == OP_SET ||
+        program->code[address].op == OP_STORE)
+        return bounds;
+    bool is_clamped = false;
+    for (int32_t at = address + 1, joins_at = 0; at < MIN(address + FURTHEST, program->code_size);
+         at++) {
+        const Instruction *step = &program->code[at];
+        if (is_clamped && at >= joins_at) {
+            Interval proven = proven_at(facts, slot, at);
+            bounds = (Interval){fmax(bounds.low, proven.low), fmin(bounds.high, proven.high)};
+            is_clamped = false;
+        }
+        if (facts->written[at] == slot) {
+            if (at >= joins_at || step->op != OP_MOVE || step->b >= 0) break;
+            is_clamped = true;
+        }
+        Effect effect = cfg_effect(&facts->fixpoint->cfg, at);
+        if (effect.jumps ? step->c <= at || step->op == OP_CALL : !effect.goes_on) break;
+        if (effect.jumps) joins_at = MAX(joins_at, step->c);
+    }
+    return is_empty(bounds) ? ALL_NUMBERS : bounds;
+}
+
 double number_in(Value value) {
     if (value_is(value, TAG_SINGLE))
         return isfinite(single_of(value)) ? (double)single_of(value) : 0;

@@ -39,6 +39,10 @@ Interval numbers_of(const Range *range);
 /* Holds every number that the prover allows a slot just before an address. */
 Interval proven_at(const LineFacts *facts, int32_t slot, int32_t address);
 
+/* The bounds that the lines just after an assignment clamp its variable to, as in
+ * `[heat > 10] heat = 10`. It is ALL_NUMBERS if they do not. */
+Interval clamp_after(const LineFacts *facts, int32_t address);
+
 /* `true` counts as 1, and any other value that is no number as 0. */
 double number_in(Value value);
 

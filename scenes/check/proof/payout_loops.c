@@ -115,6 +115,16 @@ static bool restarts_one(const LineFacts *facts, const Found *loop, const Found 
     return false;
 }
 
+/* Loops through a menu are mostly ways back to one hub. They lie side by side and not within one
+ * another, so their passes do not multiply. */
+static bool has_menu(const Program *program, const Found *loop) {
+    for (guint i = 0; i < loop->list->len; i++) {
+        Op op = (Op)program->code[nth(loop, i)].op;
+        if (op == OP_MENU || op == OP_GATHER) return true;
+    }
+    return false;
+}
+
 /* The most that any test allows which leaves the loop or, in a function, skips its call of itself.
  * That is multiplied by the passes of any inner loop with the same head. */
 static double passes_of(const LineFacts *facts, const Lists *lists, const Found *loop,
@@ -136,7 +146,7 @@ static double passes_of(const LineFacts *facts, const Lists *lists, const Found 
             if (restarts_one(facts, loop, &read)) inner *= allowed;
         }
     }
-    return passes * inner;
+    return has_menu(facts->program, loop) ? passes : passes * inner;
 }
 
 /* The slots that hold another entity in each pass: the loop's member, any that it creates, and
@@ -154,6 +164,11 @@ static Found members_of(const Program *program, const Found *loop, int32_t head)
     return members;
 }
 
+/* The machine ends a game that makes more than LIMIT_STEPS passes in one turn. */
+static double with_passes(double outer, double passes, bool asks) {
+    return fmin(asks ? fmax(outer, passes) : outer * passes, LIMIT_STEPS);
+}
+
 static Passes *find_passes(const LineFacts *facts, const Lists *lists) {
     Passes *found = g_new(Passes, (gsize)facts->program->code_size);
     for (int32_t at = 0; at < facts->program->code_size; at++) found[at] = (Passes){1, 1, false};
@@ -164,16 +179,15 @@ static Passes *find_passes(const LineFacts *facts, const Lists *lists) {
         g_auto(Found) loop = loop_at(facts, head);
         double passes = passes_of(facts, lists, &loop, head);
         g_auto(Found) members = members_of(facts->program, &loop, head);
-        bool ran = false;
+        bool ran = false, asks = has_menu(facts->program, &loop);
         for (guint i = 0; i < loop.list->len; i++) ran |= facts->times[nth(&loop, i)] > 0;
         for (guint i = 0; i < loop.list->len; i++) {
             const Instruction *at = &facts->program->code[nth(&loop, i)];
             if (at->op == OP_SET && found_has(&members, at->b)) continue;
-            /* The machine ends a game that makes more passes than this in one turn. */
             Passes *own = &found[nth(&loop, i)];
             own->recurs |= at->op == OP_CALL && at->c == head;
-            own->all = fmin(own->all * passes, LIMIT_STEPS);
-            own->unrun = fmin(own->unrun * (ran ? 1 : passes), LIMIT_STEPS);
+            own->all = with_passes(own->all, passes, asks);
+            own->unrun = with_passes(own->unrun, ran ? 1 : passes, asks);
         }
     }
     return found;

@@ -13,6 +13,7 @@
 #include "scenes/check/proof/payout_formula.h"
 #include "scenes/check/proof/payout_growth.h"
 #include "scenes/check/proof/payout_odds.h"
+#include "scenes/check/proof/payout_shares.h"
 
 /* Assignments further back than this are not followed, which bounds the stack. */
 enum { DEEPEST = 500 };
@@ -111,6 +112,9 @@ static Extent extent_of_variable(Payouts *p, int32_t variable) {
         EACH_LINKED(&p->facts.writers, variable, at) {
             if ((p->facts.times[at] > 0) != ran) continue;
             Extent given = result_at(p, at);
+            Interval clamp = clamp_after(&p->facts, at);
+            given.usual = clamped(given.usual, clamp);
+            given.possible = clamped(given.possible, clamp);
             bool varies =
                 given.possible.low < given.usual.low || given.possible.high > given.usual.high;
             Interval likely = within_stake(given);
@@ -237,6 +241,8 @@ static double stake_of(Payouts *p, const Instruction *at, double left, double ri
 static Extent work_out(Payouts *p, int32_t address) {
     const Instruction *at = &p->program->code[address];
     if (instruction_compares(at)) return by_luck(0, 1);
+    Interval share;
+    if (share_at(&p->facts, address, &share)) return by_luck(share.low, share.high);
     if (instruction_only_converts(at)) return operand_at(p, at->b, address);
     if (op_has(at->op, IS_ARITHMETIC | IS_FLOAT) || at->op == OP_OPERATE || at->op == OP_JS) {
         Extent b = operand_at(p, at->b, address);
