@@ -138,7 +138,7 @@ static void add_scenes_and_tests(const ScriptView *view) {
 }
 
 /* `games` is the key of the table's count of games, or NULL. */
-static void add_trouble(const ScriptView *view, const char *kind, const Table *table, int row,
+static void add_problem(const ScriptView *view, const char *kind, const Table *table, int row,
                         const char *games) {
     double line = table_number(table, row, "line");
     json_t *mark = add_mark(view, kind, table_text(table, row, "file"), line > 0 ? (int)line : 0);
@@ -146,7 +146,7 @@ static void add_trouble(const ScriptView *view, const char *kind, const Table *t
     if (games) set_count(mark, "games", (uint64_t)table_number(table, row, games));
 }
 
-static void add_troubles(const ScriptView *view) {
+static void add_problems(const ScriptView *view) {
     g_autoptr(Table) outcomes = figures_outcomes(view->results);
     g_autoptr(Table) played = mistakes_in_play(view->results);
     g_autoptr(Table) read = mistakes_in_scripts(view->results);
@@ -155,16 +155,16 @@ static void add_troubles(const ScriptView *view) {
         if (table_number(outcomes, row, "games") > 0 &&
             (g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_FAULT]) ||
              g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_LIMIT])))
-            add_trouble(view, kind, outcomes, row, "games");
+            add_problem(view, kind, outcomes, row, "games");
     }
     for (int row = 0; row < table_rows(played); row++)
-        add_trouble(view, "mistake", played, row, "games_seen");
-    for (int row = 0; row < table_rows(read); row++) add_trouble(view, "mistake", read, row, NULL);
+        add_problem(view, "mistake", played, row, "games_seen");
+    for (int row = 0; row < table_rows(read); row++) add_problem(view, "mistake", read, row, NULL);
 }
 
 /* A file's row in the list. Where it has no line numbers, each of its texts counts as a line. */
 static json_t *summary_of(const CoveredFile *file, const json_t *marks) {
-    int lines = (int)file->lines->len, read = 0, unread_texts = 0, troubles = 0;
+    int lines = (int)file->lines->len, read = 0, unread_texts = 0, problems = 0;
     for (guint i = 0; i < file->lines->len; i++)
         read += g_array_index(file->lines, CoveredLine, i).games > 0;
     for (guint i = 0; i < file->texts->len; i++) {
@@ -176,10 +176,10 @@ static json_t *summary_of(const CoveredFile *file, const json_t *marks) {
     }
     for (size_t i = 0; i < json_array_size(marks); i++) {
         const char *kind = json_string_value(json_object_get(json_array_get(marks, i), "kind"));
-        troubles += g_strv_contains((const char *const[]){"fault", "limit", "mistake", NULL}, kind);
+        problems += g_strv_contains((const char *const[]){"fault", "limit", "mistake", NULL}, kind);
     }
     return json_pack("{so si si sb si sb}", "name", json_from_bytes(file->name), "lines", lines,
-                     "read", read, "has_unread", unread_texts > 0, "troubles", troubles, "built_in",
+                     "read", read, "has_unread", unread_texts > 0, "problems", problems, "built_in",
                      file->is_built_in);
 }
 
@@ -201,7 +201,7 @@ void report_script(Page *page, const Results *results, const Reasons *reasons) {
         add_texts(&view, file);
     }
     add_scenes_and_tests(&view);
-    add_troubles(&view);
+    add_problems(&view);
 
     page_section(page, "files", "The script");
     page_paragraph(page, "How much of each file's text some game showed. Open a file to see the "

@@ -78,7 +78,7 @@ static Payout payout_of_blind(const TrainAnswer *answer) {
 
 /* The payout of a condition is 1, from a loss to a win. */
 static bool is_past_a_win(const Payout *payout) {
-    return !payout_is_unknown(payout) && fmax(payout->fall, payout->rise) > 1;
+    return !payout->is_unknown && fmax(payout->fall, payout->rise) > 1;
 }
 
 void train_answer_set_payouts(TrainAnswer *answer, const Payout *trained, const Payout *baseline) {
@@ -106,7 +106,7 @@ static Estimate mean_of(const TrainAnswer *answer, const FreshValues *values,
     const Moments *part = &values->moments;
     Moments total = moments_total(&part, 1);
     Estimate mean = over_careers(answer, values, estimate_mean(&total));
-    if (isnan(mean.low) || payout_is_unknown(payout)) return (Estimate){mean.value, NAN, NAN};
+    if (isnan(mean.low) || payout->is_unknown) return (Estimate){mean.value, NAN, NAN};
     return allow_for_extremes(mean, values->least - payout->fall, values->most + payout->rise,
                               players_of(answer, values));
 }
@@ -129,7 +129,7 @@ static Estimate lead_over(const TrainAnswer *answer, int who) {
     }
     /* A trained player that reads no state is the fixed strategy, and shares all of its luck. */
     if (isnan(lead.low) || (who == ENTRANT_BLIND && !answer->reads_state)) return lead;
-    if (payout_is_unknown(&trained->payout) || payout_is_unknown(&showing->payout))
+    if (trained->payout.is_unknown || showing->payout.is_unknown)
         return (Estimate){lead.value, NAN, NAN};
     double players = players_of(answer, &showing->lead);
     WeightedPayout parts[] = {{&trained->payout, 1, players}, {&showing->payout, -1, players}};
@@ -179,7 +179,7 @@ GPtrArray *train_warnings(const TrainAnswer *answer) {
                                                       "number. They are left out.",
                                                       say_count(unread).text, NAMES[i]));
     }
-    if (answer->is_amount && payout_is_unknown(&answer->showings[ENTRANT_TRAINED].payout))
+    if (answer->is_amount && answer->showings[ENTRANT_TRAINED].payout.is_unknown)
         g_ptr_array_add(warnings,
                         g_strdup("The means have no intervals: " TOO_LARGE_FOR_PAYOUTS "."));
     if (lead_over(answer, ENTRANT_BASELINE).high < 0)

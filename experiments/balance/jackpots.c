@@ -29,7 +29,7 @@ bool jackpots_find(Balance *balance, const Content *content, int threads, GError
         ranges[i] = (GoalRange){goal->least, goal->most, .by_response = goal->jackpots};
     }
     goals_find_payouts(content, threads, ranges, balance->goal_count);
-    if (payout_is_unknown(&ranges->payout))
+    if (ranges->payout.is_unknown)
         return fail_input(error, TOO_LARGE_FOR_PAYOUTS ", so no response can be judged");
     for (int32_t i = 0; i < balance->goal_count; i++)
         keep_jackpots(&balance->goals[i], &ranges[i], responses);

@@ -222,7 +222,7 @@ static void judge_measure(Expectation *one, const Results *results, GString *wor
     one->games_needed = games_needed(one, results->tally);
     if (one->games == 0)
         g_string_append(words, "; no game was judged");
-    else if (payout_is_unknown(&one->measure.payout))
+    else if (one->measure.payout.is_unknown)
         g_string_append(words, "; " TOO_LARGE_FOR_PAYOUTS);
     else if (isnan(estimate.low))
         g_string_append(words, "; too few games to tell");

@@ -495,7 +495,7 @@ Estimate measure_if_played_out(const Measure *measure, const Results *results, E
 
 Estimate measure_estimate(const Measure *measure, const Results *results) {
     Estimate estimate = measure->kind->estimate(measure, results);
-    return payout_is_unknown(&measure->payout) ? (Estimate){estimate.value, NAN, NAN} : estimate;
+    return measure->payout.is_unknown ? (Estimate){estimate.value, NAN, NAN} : estimate;
 }
 
 Scale measure_scale(const Measure *measure) { return measure->kind->scale; }

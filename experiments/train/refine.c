@@ -30,10 +30,10 @@ typedef struct {
     Practice *practice;
     int32_t count, width; /* samples, and features of each */
     Sample *samples;
-    double *readings;    /* by sample, then feature */
-    uint8_t *bins;       /* likewise: the last of the feature's edges that the reading reaches */
-    double *edges;       /* by feature, then bin */
-    const Policy *scout; /* NULL, or it leads half of the games to their decisions */
+    double *readings; /* by sample, then feature */
+    uint8_t *bins;    /* likewise: the last of the feature's edges that the reading reaches */
+    double *edges;    /* by feature, then bin */
+    const Policy *behaviour; /* NULL, or it leads half of the games to their decisions */
     /* What a change that gains nothing is charged. It is 0 unless the last rules failed. Then it
      * keeps a rule to where it gains, since a choice that is harmless once may be ruinous always.
      */
@@ -47,7 +47,7 @@ static void sample_game(Samples *all, const Policy *policy, int32_t index, int64
     uint64_t key = mix(key_of_game(practice->seed, number));
     uint32_t decisions = 0;
     int32_t rule;
-    const Policy *leader = all->scout && number % 2 ? all->scout : policy;
+    const Policy *leader = all->behaviour && number % 2 ? all->behaviour : policy;
     while (seat_next_menu(seat)) {
         int32_t position = policy_pick(leader, game, &rule);
         /* Reservoir sampling leaves each of the game's decisions equally likely to be saved. */
@@ -246,13 +246,13 @@ static int32_t propose(Samples *all, int32_t responses, PolicyRule *rules) {
     return count;
 }
 
-static int32_t find_rules(Practice *practice, const Policy *policy, const Policy *scout,
+static int32_t find_rules(Practice *practice, const Policy *policy, const Policy *behaviour,
                           int32_t games, int64_t until, double *edges, PolicyRule *rules) {
     gsize width = practice->features->len, room = (gsize)games + GAMES_AT_ONCE;
     g_autofree Sample *samples = g_new0(Sample, room);
     g_autofree double *readings = g_new0(double, room *width + 1);
     g_autofree uint8_t *bins = g_new0(uint8_t, room * width + 1);
-    Samples all = {practice, 0, (int32_t)width, samples, readings, bins, edges, scout, 0};
+    Samples all = {practice, 0, (int32_t)width, samples, readings, bins, edges, behaviour, 0};
     while (all.count < games && practice_spent(practice) < until) {
         int32_t block = MIN(GAMES_AT_ONCE + all.count / 8, (int32_t)room - all.count);
         int64_t first = practice_deal(practice, block);
@@ -262,7 +262,7 @@ static int32_t find_rules(Practice *practice, const Policy *policy, const Policy
     }
 #pragma omp parallel for schedule(dynamic) num_threads(practice->threads)
     for (int32_t i = 0; i < all.width; i++) bin_feature(&all, i);
-    for (int32_t i = 0; scout && i < all.count; i++)
+    for (int32_t i = 0; behaviour && i < all.count; i++)
         for (int32_t k = 0; k < samples[i].count; k++)
             all.tie_cost += TIE_SHARE * fabs(samples[i].values[k] - samples[i].present) / all.count;
     return propose(&all, policy->response_count, rules);
@@ -329,12 +329,12 @@ void refine(Practice *practice, Policy **policy, int64_t until) {
     int32_t games = MIN(4 * practice->trial_games, MOST_SAMPLES / 8);
     int64_t most_in_a_round = (until - practice_spent(practice)) / 4;
     g_autofree double *edges = g_new0(double, (gsize)practice->features->len *BINS + 1);
-    g_autoptr(Policy) scout = NULL;
+    g_autoptr(Policy) behaviour = NULL;
     for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < PATIENCE; round++) {
         int64_t spent = practice_spent(practice);
         if (spent >= until) return;
         PolicyRule rules[RULES_IN_A_ROUND];
-        int32_t count = find_rules(practice, *policy, scout, games,
+        int32_t count = find_rules(practice, *policy, behaviour, games,
                                    MIN(until, spent + most_in_a_round), edges, rules);
         g_autoptr(Benchmark) before = benchmark_new(practice, *policy);
         for (int32_t i = policy_length(*policy) - 1; i >= 0; i--)
@@ -346,8 +346,8 @@ void refine(Practice *practice, Policy **policy, int64_t until) {
         idle = contest.gain > practice_tolerance(practice, before->mean) ? 0 : idle + 1;
         /* Rules that failed may have led to states that no sample covered, so the next round looks
          * where they lead. */
-        policy_replace(&scout, idle && count ? policy_copy(*policy) : NULL);
-        for (int32_t i = 0; scout && i < count; i++) policy_insert(scout, 0, rules[i]);
+        policy_replace(&behaviour, idle && count ? policy_copy(*policy) : NULL);
+        for (int32_t i = 0; behaviour && i < count; i++) policy_insert(behaviour, 0, rules[i]);
         if (idle) games = MIN(2 * games, MOST_SAMPLES);
     }
 }

@@ -338,7 +338,7 @@ typedef struct Program {
     Sets sets;
     /* What the game's language is like, for code that must treat languages differently. */
     bool builds_lines; /* its text is built into lines piece by piece, and not told in passages */
-    bool looks_ahead;  /* it has LINE instructions, for which a game needs a scout */
+    bool looks_ahead;  /* it has LINE instructions, for which a game needs a copy */
     bool has_booleans; /* true and false are values of their own, and not 1 and 0 */
     bool has_unlinked_writes; /* functions write variables, and the story graph has no link to them
                                */

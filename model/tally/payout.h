@@ -23,15 +23,12 @@ typedef struct {
     /* The largest first, until they are merged, and zeroed where there are fewer. If there are
      * more, the last stands for all the rest. */
     PayoutLine lines[PAYOUT_LINES];
+    bool is_unknown; /* which differs from being known to have no bound */
 } Payout;
 
 /* For a game that is too large to be compiled for the prover. A mean then has no interval. */
-#define PAYOUT_UNKNOWN ((Payout){.fall = INFINITY, .rise = INFINITY})
+#define PAYOUT_UNKNOWN ((Payout){.fall = INFINITY, .rise = INFINITY, .is_unknown = true})
 #define TOO_LARGE_FOR_PAYOUTS "the game is too large to find what rare luck could add to a mean"
-
-static inline bool payout_is_unknown(const Payout *payout) {
-    return isinf(payout->fall) && isinf(payout->rise);
-}
 
 /* Adds another part of the same batch, which has that share of their games together. */
 void payout_merge(Payout *whole, const Payout *part, double share);

@@ -96,14 +96,14 @@ static Game *allocate(const Program *program, const Options *options) {
 Game *game_new(const Program *program, const Options *options) {
     Game *game = allocate(program, options);
     if (!program->looks_ahead) return game;
-    game->scout = allocate(program, options);
-    game->scout->counters.mark = 1;
+    game->ahead = allocate(program, options);
+    game->ahead->counters.mark = 1;
     return game;
 }
 
 void game_free(Game *game) {
     if (!game) return;
-    game_free(game->scout);
+    game_free(game->ahead);
     counters_clear(&game->counters);
     g_aligned_free(game->block);
     g_aligned_free(game);

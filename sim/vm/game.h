@@ -165,7 +165,7 @@ typedef struct Game {
     struct GenerationLog *generations; /* NULL to record none */
     struct DeckSurvey *deck_survey;    /* NULL unless its draws are being counted */
     struct LinkWatcher *watcher;       /* may be NULL */
-    struct Game *scout; /* a copy to look ahead in, if the program does and this is not one */
+    struct Game *ahead; /* a copy to look ahead in, if the program does and this is not one */
     Value *stacks[STACK_KINDS]; /* part of the state, but last since most games have none */
 } Game;
 

@@ -4,7 +4,7 @@
  * back to the newline and plays the same code again. Going back restores every variable, but not
  * the origins of the lists that they hold, so the second pass sees what the first did to them.
  *
- * Here a copy of the game, its scout, makes the first pass. A batch builds no text, so both follow
+ * Here a copy of the game makes the first pass. A batch builds no text, so both follow
  * the outline of the present line, by the rules of text.c. */
 #include "sim/vm/heap.h"
 #include "sim/vm/machine.h"
@@ -63,22 +63,22 @@ static NewlineChange follow(Game *game, const Instruction *at) {
 }
 
 static Fault look_ahead(Game *game, const Instruction *newline) {
-    Game *scout = game->scout;
+    Game *copy = game->ahead;
     uint32_t fixed = game->program->fixed_list_size;
-    const Value *heap = scout->heap;
-    game_copy(scout, game);
-    scout->previous = game->previous;
-    scout->state.at = (int32_t)(newline + 1 - game->program->code);
-    scout->state.heap_tidy_at = fixed + HEAP_LIMIT;
-    scout->verdict = value_number(0);
-    while (machine_run(scout) == STOP_TELL) continue;
+    const Value *heap = copy->heap;
+    game_copy(copy, game);
+    copy->previous = game->previous;
+    copy->state.at = (int32_t)(newline + 1 - game->program->code);
+    copy->state.heap_tidy_at = fixed + HEAP_LIMIT;
+    copy->verdict = value_number(0);
+    while (machine_run(copy) == STOP_TELL) continue;
     /* The engine also goes back from an error, but not from the end of the content. */
-    const GameEnd *end = &scout->state.end;
-    bool erred = scout->state.over && end->kind == OUTCOME_FAULT && end->fault != FAULT_DEAD_END;
-    if (!erred && !value_is_true(scout->verdict)) return NO_FAULT;
-    /* Unless the scout has collected garbage, the game's objects lie where they did. Of those, only
+    const GameEnd *end = &copy->state.end;
+    bool erred = copy->state.over && end->kind == OUTCOME_FAULT && end->fault != FAULT_DEAD_END;
+    if (!erred && !value_is_true(copy->verdict)) return NO_FAULT;
+    /* Unless the copy has collected garbage, the game's objects lie where they did. Of those, only
      * shared lists can have changed. */
-    if (scout->heap != heap || scout->state.heap_tidy_at != fixed + HEAP_LIMIT) return PAST_HEAP;
+    if (copy->heap != heap || copy->state.heap_tidy_at != fixed + HEAP_LIMIT) return PAST_HEAP;
     memcpy(game->heap + fixed, heap + fixed, (game->state.heap_used - fixed) * sizeof(Value));
     game->state.line = (LineOutline){0};
     return NO_FAULT;
@@ -87,7 +87,7 @@ static Fault look_ahead(Game *game, const Instruction *newline) {
 Fault op_LINE(Game *game, const Instruction *at) {
     NewlineChange change = follow(game, at);
     if (change == NEWLINE_UNTOUCHED) return NO_FAULT;
-    if (game->scout) {
+    if (game->ahead) {
         bool is_new = change != NEWLINE_REMOVED && game->state.line.ends_in_newline;
         return is_new && at->c ? look_ahead(game, at) : NO_FAULT;
     }

@@ -265,6 +265,9 @@ static void a_bound_past_all_numbers_is_an_open_end(void **state G_GNUC_UNUSED) 
     g_autoptr(Ran) shown = sagasim(scratch, "show a.h5 --json");
     assert_claim(shown, "tracked[gold].end.mean_low > 1");
     assert_claim(shown, "tracked[gold].end.mean_high = null");
+    write_game(scratch, (Case){"gold = d2\n" RARE "lucky = 1", "[lucky] gold = gold * -2"}, 1100);
+    g_autoptr(Ran) both = sagasim(scratch, "run game -n 100 --expect 'mean(gold) > 1'");
+    assert_contains(both->out, "(-infinity to infinity)");
 }
 
 int main(void) {

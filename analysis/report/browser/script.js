@@ -4,7 +4,7 @@
 {
   const LINES_IN_BLOCK = 50, FILES_UNFOLDED = 12, LONGEST_QUOTE = 80;
   const TEXTS = new Set(["passage", "response", "variant"]);
-  const TROUBLES = { fault: "Fault", limit: "Games cut off", mistake: "Likely mistake" };
+  const PROBLEMS = { fault: "Fault", limit: "Games cut off", mistake: "Likely mistake" };
   // The least share of games for each tint, with a sign that says the same without colour.
   const TINTS = [
     [0.5, "common", "●", "half of games or more"],
@@ -34,7 +34,7 @@
     if (file.has_unread)
       addLink(more, "script", `${file.name}:unread`,
         file.read < file.lines ? `${whole.format(file.lines - file.read)} unread` : "parts unread");
-    if (file.troubles) add(more, "strong", "", ` ⚠ ${counted(file.troubles, "problem")}`);
+    if (file.problems) add(more, "strong", "", ` ⚠ ${counted(file.problems, "problem")}`);
   }
 
   function addFiles(parent, files, title) {
@@ -44,9 +44,9 @@
     for (const file of files) addFile(list, file);
   }
 
-  // The designer's files that hold text or trouble, those with the most unread first.
+  // The designer's files that hold text or problems, those with the most unread first.
   const filesInOrder = () =>
-    script().files.filter((file) => !file.built_in && (file.lines || file.troubles))
+    script().files.filter((file) => !file.built_in && (file.lines || file.problems))
       .sort((a, b) => b.lines - b.read - (a.lines - a.read) || alphabet.compare(a.name, b.name));
 
   onStart(() => {
@@ -152,7 +152,7 @@
           mark.tries ? `test won ${sayShare(mark.won / mark.tries)} of the time` : "test never tried");
       } else {
         const often = mark.games ? ` in ${counted(mark.games, "game")} (${sayShare(shareOf(mark.games))})` : "";
-        addNote(body, mark.kind, `⚠ ${TROUBLES[mark.kind]}${often}:`, mark.text);
+        addNote(body, mark.kind, `⚠ ${PROBLEMS[mark.kind]}${often}:`, mark.text);
       }
     }
   }

@@ -446,7 +446,7 @@ static Payout payout_of_routine(Payouts *p, int32_t routine) {
         if (own.fall == whole.fall && own.rise == whole.rise) return own;
     }
     payout_odds_of_routine(&p->facts, routine, &whole);
-    return (Payout){whole.fall, whole.rise, {whole}};
+    return (Payout){.fall = whole.fall, .rise = whole.rise, .lines = {whole}};
 }
 
 static Payout payout_of_readings(Payouts *p, int32_t routine, Interval readings) {
