@@ -414,6 +414,9 @@ static void record_if_safe(const Comparing *c, const Figure *figure, Difference 
         }
         record(c, figure, change);
     } else if (change.measure == ASPECT_MEAN && g_str_equal(change.when, "the end")) {
+        /* A change as large as the widened interval could be held back in the same way. */
+        c->comparison->missed_tracked =
+            fmax(c->comparison->missed_tracked, (change.high - change.low) / figure->scale);
         g_autofree char *warning =
             g_strdup_printf("The mean of %s at the end went from %.4g to %.4g in these games, but "
                             "a payout that none "

@@ -48,7 +48,7 @@ static Words say_within(const TunedMeasure *target, double number, double width)
     bool is_share = target->is_share;
     double scale = is_share ? 100 : 1;
     Words words;
-    if (isnan(number)) return say_number(number);
+    if (!isfinite(number)) return say_number(number);
     if (width > 0 && isfinite(width) && fabs(number) < 1e15) {
         int places = (int)fmax(ceil(log10(5) - log10(width * scale)), 0);
         words = say_to_places(number * scale, places);
@@ -129,11 +129,15 @@ GPtrArray *tune_obstacles(const TuneAnswer *answer) {
     for (int i = 0; i < answer->target_count; i++) {
         const TunedMeasure *target = &answer->targets[i];
         close = close && (target->met || target->close);
-        if (target->met || target->moved) continue;
+        bool is_open = isinf(target->estimate.low) || isinf(target->estimate.high);
+        if (target->met || (target->moved && !is_open)) continue;
         g_ptr_array_add(
             sentences,
             g_strdup_printf(
-                "Nothing that was tried moved %s: widen a range, or vary another setting.",
+                is_open
+                    ? "Rare luck leaves %s with no bound, so no batch can show it met: cap "
+                      "the value in the game, or tune its median."
+                    : "Nothing that was tried moved %s: widen a range, or vary another setting.",
                 answer->targets[i].name));
         explained = true;
     }

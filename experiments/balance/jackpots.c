@@ -6,9 +6,10 @@
 #include "experiments/study/goal_payouts.h"
 #include "sim/players/follow_up.h"
 
-/* The prover's bound is some spans wide in any economy whose values feed each other. Past this
- * many, a payout counts for every response, since any might change the odds of coming to it. */
-#define SPANS_FOR_ALL 10
+/* The prover's bound is tens of spans wide in a real economy whose values feed each other. Past
+ * this many, a payout counts for every response, since any might change the odds of coming to it.
+ */
+#define SPANS_FOR_ALL 100
 
 static void keep_jackpots(WorthGoal *goal, const GoalRange *range, gsize responses) {
     /* A condition that never varied could move by 1, which is no jackpot. */

@@ -252,6 +252,27 @@ static void other_luck_earns_no_later_days(void **state G_GNUC_UNUSED) {
     }
 }
 
+/* The shop is open only to the lucky. A player who may leave buys about once for each of its two
+ * offers, and one whom a count keeps there buys 500 times. */
+static void a_menu_is_gone_round_as_long_as_the_player_is_kept(void **state G_GNUC_UNUSED) {
+    static const Case CASES[] = {
+        {"-> Leave\n  <<stop>>\n-> Stay", "$fame > 5000", 200},
+        {"-> Haggle\n-> Pay\n<<set $round = $round + 1>>", "$round >= 500", 50000, 1.01}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Scratch) scratch = scratch_new();
+        g_autofree char *story = g_strdup_printf(
+            "title: Start\n---\n<<declare $gold = 0>>\n<<declare $round = 0>>\n"
+            "<<declare $fame = 0>>\n<<set $fame = dice(6000)>>\nHello.\n"
+            "<<if dice(1000000000) == 1>>\n<<jump Shop>>\n<<endif>>\n===\n"
+            "title: Shop\n---\n<<set $gold = $gold + 100>>\n%s\n<<if %s>>\n<<stop>>\n<<endif>>\n"
+            "<<jump Shop>>\n===\n",
+            CASES[i].start, CASES[i].turn);
+        scratch_write(scratch, "game/story.yarn", story);
+        g_autoptr(Ran) ran = sagasim(scratch, "run game -n 2000 --json");
+        assert_true(allows_for(ran, CASES[i].lucky, CASES[i].most));
+    }
+}
+
 /* 2^1100 is more than a number can hold. */
 static void a_bound_past_all_numbers_is_an_open_end(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -265,6 +286,13 @@ static void a_bound_past_all_numbers_is_an_open_end(void **state G_GNUC_UNUSED) 
     g_autoptr(Ran) shown = sagasim(scratch, "show a.h5 --json");
     assert_claim(shown, "tracked[gold].end.mean_low > 1");
     assert_claim(shown, "tracked[gold].end.mean_high = null");
+    write_game(scratch, (Case){"gold = d2 + gift\n" RARE "lucky = 1", "[lucky] gold = gold * 2"},
+               1100);
+    g_autoptr(Ran) compared = sagasim(scratch, "compare a.h5 game --set gift=5 --json");
+    assert_claim(compared, "could_miss.tracked = null");
+    g_autoptr(Ran) tuned =
+        sagasim(scratch, "tune game -n 100 --vary gift=1..9 --target 'mean(gold) = 6'");
+    assert_contains(tuned->out, "with no bound");
     write_game(scratch, (Case){"gold = d2\n" RARE "lucky = 1", "[lucky] gold = gold * -2"}, 1100);
     g_autoptr(Ran) both = sagasim(scratch, "run game -n 100 --expect 'mean(gold) > 1'");
     assert_contains(both->out, "(-infinity to infinity)");
@@ -281,6 +309,7 @@ int main(void) {
         cmocka_unit_test(yarn_compounds_and_keeps_luck),
         cmocka_unit_test(luck_that_puts_off_the_end_earns_the_later_days),
         cmocka_unit_test(other_luck_earns_no_later_days),
+        cmocka_unit_test(a_menu_is_gone_round_as_long_as_the_player_is_kept),
         cmocka_unit_test(a_bound_past_all_numbers_is_an_open_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

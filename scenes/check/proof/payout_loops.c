@@ -115,12 +115,27 @@ static bool restarts_one(const LineFacts *facts, const Found *loop, const Found 
     return false;
 }
 
-/* Loops through a menu are mostly ways back to one hub. They lie side by side and not within one
- * another, so their passes do not multiply. */
-static bool has_menu(const Program *program, const Found *loop) {
+/* The most offers at any menu in the loop, or 0. Loops through a menu are mostly ways back to one
+ * hub. They lie side by side and not within one another, so their passes do not multiply. */
+static int32_t offers_in(const Program *program, const Found *loop) {
+    int32_t most = 0, gathered = 0;
     for (guint i = 0; i < loop->list->len; i++) {
-        Op op = (Op)program->code[nth(loop, i)].op;
-        if (op == OP_MENU || op == OP_GATHER) return true;
+        const Instruction *at = &program->code[nth(loop, i)];
+        gathered += at->op == OP_GATHER;
+        if (at->op == OP_MENU) most = MAX(most, program->menus[at->a].offer_count);
+    }
+    return MAX(most, gathered);
+}
+
+/* Whether the loop makes one of these variables from its own earlier value, as it does a count. */
+static bool steps_one(const LineFacts *facts, const Found *loop, const Found *variables) {
+    for (guint i = 0; i < variables->list->len; i++) {
+        EACH_LINKED(&facts->writers, nth(variables, i), at) {
+            if (!found_has(loop, at)) continue;
+            g_auto(Found) read = found_new();
+            add_reads(facts, at, &read);
+            if (found_has(&read, nth(variables, i))) return true;
+        }
     }
     return false;
 }
@@ -133,20 +148,23 @@ static double passes_of(const LineFacts *facts, const Lists *lists, const Found 
     EACH_LINKED(&facts->before, head, at) {
         recurs |= found_has(loop, at) && facts->program->code[at].op == OP_CALL;
     }
-    double passes = 1, inner = 1;
+    /* A player who can leave goes round about once for each offer, unless a count keeps them. */
+    int32_t offers = offers_in(facts->program, loop);
+    double passes = MAX(offers, 1), inner = 1;
     for (guint i = 0; i < loop->list->len; i++) {
         int32_t at = nth(loop, i);
         if (!is_test(facts, at)) continue;
         g_auto(Found) read = found_new();
         if (recurs || leaves(facts, loop, at)) {
-            passes = fmax(passes, passes_allowed(facts, lists, at, &read));
+            double allowed = passes_allowed(facts, lists, at, &read);
+            if (!offers || steps_one(facts, loop, &read)) passes = fmax(passes, allowed);
         } else if (goes_straight_to(facts, at + 1, head) ||
                    goes_straight_to(facts, facts->program->code[at].c, head)) {
             double allowed = passes_allowed(facts, lists, at, &read);
             if (restarts_one(facts, loop, &read)) inner *= allowed;
         }
     }
-    return has_menu(facts->program, loop) ? passes : passes * inner;
+    return offers ? passes : passes * inner;
 }
 
 /* The slots that hold another entity in each pass: the loop's member, any that it creates, and
@@ -179,7 +197,7 @@ static Passes *find_passes(const LineFacts *facts, const Lists *lists) {
         g_auto(Found) loop = loop_at(facts, head);
         double passes = passes_of(facts, lists, &loop, head);
         g_auto(Found) members = members_of(facts->program, &loop, head);
-        bool ran = false, asks = has_menu(facts->program, &loop);
+        bool ran = false, asks = offers_in(facts->program, &loop) > 0;
         for (guint i = 0; i < loop.list->len; i++) ran |= facts->times[nth(&loop, i)] > 0;
         for (guint i = 0; i < loop.list->len; i++) {
             const Instruction *at = &facts->program->code[nth(&loop, i)];
