@@ -12,6 +12,7 @@
 #include "model/version.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
