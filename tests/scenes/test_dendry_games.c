@@ -65,6 +65,34 @@ static void a_hook_that_changes_play_is_refused(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void a_sidebar_that_changes_play_is_refused(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *arrival, *manifest, *error;
+    } CASES[] = {{"{!\nQ.sacks++; !}", "", "panel.scene.dry:2:1: error"},
+                 {"sacks += 1", "", "\"panel\" for a sidebar, which changes the quality \"sacks\""},
+                 {"sacks += 1", "dendry: {javascript: [\"window.onDisplayContent = null\"]}", NULL},
+                 {"{! Q.names = []; Q.names.push('x'); Q.shown = Q.sacks * 2; !}", "", NULL}};
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_mill(scratch);
+    scratch_write(scratch, "mill/out/html/game.js",
+                  "window.updateSidebar = function () {\n"
+                  "  var scene = dendryUI.game.scenes[window.statusTab];\n"
+                  "  dendryUI.dendryEngine._runActions(scene.onArrival); };\n"
+                  "window.onDisplayContent = function () { window.updateSidebar(); };\n"
+                  "window.statusTab = 'panel';");
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autofree char *manifest = g_strconcat("track: [sacks]\n", CASES[i].manifest, NULL);
+        g_autofree char *scene = g_strdup_printf("on-arrival: %s\n\nPanel.\n", CASES[i].arrival);
+        scratch_write(scratch, "mill/game.yaml", manifest);
+        scratch_write(scratch, "mill/source/panel.scene.dry", scene);
+        g_autoptr(Ran) ran = sagasim(scratch, "check mill");
+        if (CASES[i].error)
+            assert_contains(ran->err, CASES[i].error);
+        else
+            assert_status(ran, 0);
+    }
+}
+
 static void files_that_dendry_leaves_out_are_named(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_mill(scratch);
@@ -202,6 +230,7 @@ static void the_cases_have_the_engines_odds(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_game_is_found_by_any_of_its_names),
                                        cmocka_unit_test(a_hook_that_changes_play_is_refused),
+                                       cmocka_unit_test(a_sidebar_that_changes_play_is_refused),
                                        cmocka_unit_test(files_that_dendry_leaves_out_are_named),
                                        cmocka_unit_test(the_bundled_game_has_three_endings),
                                        cmocka_unit_test(the_cases_have_the_engines_odds)};

@@ -226,15 +226,20 @@ typedef struct {
     DryHookWrite at;  /* the hook, and the script that the search is in */
 } HookSearch;
 
+/* The position of the last statement that gives a global a value, or -1. */
+static int last_setting(const HookSearch *search, const char *name) {
+    for (int i = (int)search->statements->len; name && i-- > 0;) {
+        const JsNode *statement = search->statements->pdata[i];
+        if (defined_by(statement) && !g_strcmp0(js_global_named(statement->a->a), name)) return i;
+    }
+    return -1;
+}
+
 /* Adds to the search the last function that is given to a global. */
 static void follow(HookSearch *search, const char *name) {
     if (!name || !g_hash_table_add(search->seen, (gpointer)name)) return;
-    for (guint i = search->statements->len; i-- > 0;) {
-        const JsNode *statement = search->statements->pdata[i];
-        if (!defined_by(statement) || g_strcmp0(js_global_named(statement->a->a), name)) continue;
-        g_queue_push_tail(&search->waiting, GUINT_TO_POINTER(i));
-        return;
-    }
+    int position = last_setting(search, name);
+    if (position >= 0) g_queue_push_tail(&search->waiting, GINT_TO_POINTER(position));
 }
 
 static void note_hook_write(HookSearch *search, const JsNode *node, const char *quality) {
@@ -279,6 +284,28 @@ static bool search_hook(JsNode *node, void *context) {
     return true;
 }
 
+/* Notes the scene in `game.scenes.status` or `game.scenes[window.statusTab]`. Only a button changes
+ * the tab. A key that cannot be worked out is taken for Dendry's usual one. */
+static bool note_sidebar(JsNode *node, void *context) {
+    HookSearch *search = context;
+    if (node->kind != JS_NODE_MEMBER || g_strcmp0(js_member_name(node->a), "scenes")) return true;
+    int position = last_setting(search, js_global_named(node->b));
+    const JsNode *key =
+        position < 0 ? node->b : ((const JsNode *)search->statements->pdata[position])->a->b;
+    const char *id = key->kind == JS_NODE_STRING ? key->text : "status";
+    for (int i = 0; i < search->game->scene_count; i++) {
+        if (!g_str_equal(search->game->scenes[i]->id, id)) continue;
+        note_hook_write(search, node, NULL);
+        search->game->hook_writes->sidebar = search->game->scenes[i];
+    }
+    return true;
+}
+
+static bool find_arrival(JsNode *node, void *is_found) {
+    *(bool *)is_found |= !g_strcmp0(js_member_name(node), "onArrival");
+    return !sets_handler(node);
+}
+
 static void find_hook_writes(HookSearch *search) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     search->seen = seen;
@@ -291,6 +318,9 @@ static void find_hook_writes(HookSearch *search) {
             search->at.is_in_usual_script = position < search->usual_count;
             follow(search, js_global_named(value));
             js_walk(value, search_hook, search);
+            bool runs_arrival = false;
+            js_walk(value, find_arrival, &runs_arrival);
+            if (runs_arrival) js_walk(value, note_sidebar, search);
         }
     }
 }

@@ -136,6 +136,8 @@ typedef struct DryHookWrite {
     bool starts_scene;
     Place place; /* only its line counts if it is in the usual script, which is not a source */
     bool is_in_usual_script;
+    /* The scene whose on-arrival the hook runs, or NULL. js_slice finds what that writes. */
+    const DryScene *sidebar;
     struct DryHookWrite *next;
 } DryHookWrite;
 

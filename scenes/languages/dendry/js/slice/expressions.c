@@ -113,7 +113,11 @@ Possible slicer_evaluate_owner(Slicer *s, const JsNode *node) {
     Possible value = slicer_evaluate(s, node);
     if (is_empty(value) && js_member_name(node) && js_is(node->a, JS_NODE_NAME, "Q"))
         slicer_throws(s, THROWS_SURELY, node);
-    if (s->statement && slicer_may_be_unset(s, node)) slicer_throws(s, THROWS_IF_UNSET, node);
+    if (!s->statement) return value;
+    if (slicer_may_be_unset(s, node))
+        slicer_throws(s, THROWS_IF_UNSET, node);
+    else if (slicer_may_be_missing(s, node))
+        slicer_throws(s, THROWS_IF_MISSING, node);
     return value;
 }
 
@@ -223,6 +227,7 @@ static Possible evaluate_assignment(Slicer *s, const JsNode *node) {
     Possible value;
     if (g_str_equal(node->text, "=")) {
         value = slicer_evaluate(s, node->b);
+        slicer_note_global(s, node);
     } else {
         char sign[8];
         g_strlcpy(sign, node->text, MIN(sizeof sign, strlen(node->text)));
@@ -274,6 +279,12 @@ static Possible evaluate_object(Slicer *s, const JsNode *node) {
         Possible value = slicer_evaluate(s, property->b);
         slicer_fill(s, object.objects, keys, is_empty(value) && s->has_settled ? NOTHING : value);
         s->user = owner;
+        JsNodeKind kind = property->b->kind;
+        if (property->a->kind == JS_NODE_STRING &&
+            (kind == JS_NODE_ARRAY || kind == JS_NODE_OBJECT || kind == JS_NODE_STRING ||
+             kind == JS_NODE_NUMBER))
+            slicer_cell(s, sets_member(s->sets, object.objects, 0), property->a->text)
+                ->is_made_set = true;
     }
     return object;
 }

@@ -175,27 +175,72 @@ static bool is_worth_keeping(const Cell *cell) {
     return !cell->value.objects && !(cell->value.flags & (MAY_BE_BUILT | MAY_BE_LOOKED_UP));
 }
 
-/* Whether the slice so far needs the value of a quality, or else only whether it is set. NULL
- * stands for any quality. */
-static bool is_needed(Slicer *s, const char *quality, bool only_presence) {
+static bool decides_exception(const Cell *cell) {
+    const Vertex *first = cell->vertex;
+    while (first->kept_for) first = first->kept_for;
+    return first->throws_at || (cell->presence && cell->presence->marks & MARK_KEPT);
+}
+
+static bool needs_cell(const Cell *cell, bool for_exceptions) {
+    return for_exceptions ? decides_exception(cell) : (cell->vertex->marks & MARK_KEPT) != 0;
+}
+
+/* Whether the slice so far needs a quality, or else needs it to tell whether a statement throws.
+ * NULL stands for any quality. */
+static bool is_needed(Slicer *s, const char *quality, bool for_exceptions) {
     const Object *qualities = s->objects->pdata[QUALITIES];
     for (const Link *link = qualities->cells; link; link = link->next) {
         const Cell *cell = link->item;
-        const Vertex *vertex = only_presence ? cell->presence : cell->vertex;
-        if (vertex && vertex->marks & MARK_KEPT &&
-            (!quality || patterns_overlap(quality, cell->key)))
+        if (needs_cell(cell, for_exceptions) && (!quality || patterns_overlap(quality, cell->key)))
             return true;
     }
     return false;
 }
 
+static bool is_read_outside(const Cell *cell, const DryScene *scene) {
+    for (const Link *link = cell->readers; link; link = link->next) {
+        const DryCode *code = link->item;
+        if (code && code->scene != scene) return true;
+    }
+    return false;
+}
+
+/* The first write of a sidebar's that play needs, as if its hook made it; or NULL. */
+static const DryHookWrite *needed_sidebar_write(Slicer *s, bool for_exceptions) {
+    const SidebarWrite *first = NULL;
+    for (const Link *link = s->sidebar_writes; link; link = link->next) {
+        const SidebarWrite *write = link->item;
+        const Cell *cell = write->cell;
+        /* A local is needed only for the sake of another write, which makes the better message. */
+        bool is_outside = is_read_outside(cell, write->hook->sidebar);
+        if (needs_cell(cell, for_exceptions) &&
+            (is_outside || (cell->vertex->quality && !for_exceptions)))
+            first = write;
+    }
+    if (!first) return NULL;
+    const char *quality = first->cell->vertex->quality;
+    DryHookWrite *write = ARENA_NEW(s->arena, DryHookWrite);
+    *write = (DryHookWrite){.hook = first->hook->hook,
+                            .sidebar = first->hook->sidebar,
+                            .place = first->place,
+                            .quality = quality && !pattern_has_wildcard(quality) ? quality : NULL};
+    return write;
+}
+
 /* The page's hooks are never run, so none may change what play reads. One is reported at a time. */
-static void refuse_hooks(Slicer *s, bool only_presence) {
+static void refuse_hooks(Slicer *s, bool for_exceptions) {
     const DryHookWrite *write = s->game->hook_writes;
-    while (write && !write->starts_scene && !is_needed(s, write->quality, only_presence))
+    while (write && (write->sidebar ||
+                     (!write->starts_scene && !is_needed(s, write->quality, for_exceptions))))
         write = write->next;
+    if (!write) write = needed_sidebar_write(s, for_exceptions);
     if (!write) return;
     s->game->hook_writes = NULL;
+    s->sidebar_writes = NULL;
+    g_autofree char *how =
+        write->sidebar
+            ? g_strdup_printf("runs the scene \"%s\" for a sidebar, which ", write->sidebar->id)
+            : g_strdup("");
     g_autofree char *where = write->is_in_usual_script
                                  ? g_strdup_printf("out/html/game.js:%d: ", write->place.line)
                                  : g_strdup("");
@@ -205,12 +250,26 @@ static void refuse_hooks(Slicer *s, bool only_presence) {
             : g_strdup(write->starts_scene ? "starts a scene"
                                            : "changes a quality that play may read");
     diagnose_error(s->ast->diagnostics, write->is_in_usual_script ? NOWHERE : write->place,
-                   "%sthe page runs window.%s by itself, which cannot be simulated, and it %s",
-                   where, write->hook, what);
+                   "%sthe page runs window.%s by itself, which cannot be simulated, and it %s%s",
+                   where, write->hook, how, what);
     diagnose_hint(s->ast->diagnostics,
                   "make the change in a scene, or in a stand-in for one of its lines, and put "
                   "\"window.%s = null\" last under dendry: {javascript: [...]} in game.yaml",
                   write->hook);
+}
+
+/* Warns, once for a line, of the exceptions that play depends on and that need a browser. */
+static void warn_of_exceptions(Slicer *s, const GPtrArray *optional) {
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < optional->len; i++) {
+        const Vertex *vertex = optional->pdata[i];
+        if (!vertex->throws_at || vertex->marks & MARK_KEPT) continue;
+        Place place = vertex->throws_at->place;
+        if (g_hash_table_add(lines, g_strdup_printf("%d:%d", place.file, place.line)))
+            diagnose_warning(s->ast->diagnostics, place,
+                             "only a browser can tell whether this throws and ends its block, so "
+                             "it is taken not to");
+    }
 }
 
 static void keep_for_play(Slicer *s) {
@@ -229,8 +288,10 @@ static void keep_for_play(Slicer *s) {
     spread(s, MARK_COSTLY);
     for (guint i = 0; i < optional->len; i++) {
         Vertex *vertex = optional->pdata[i];
-        if (!(vertex->marks & (MARK_FOREIGN | MARK_COSTLY))) keep(vertex, MARK_KEPT, optional);
+        int left_out = MARK_FOREIGN | (vertex->throws_at ? 0 : MARK_COSTLY);
+        if (!(vertex->marks & left_out)) keep(vertex, MARK_KEPT, optional);
     }
+    warn_of_exceptions(s, optional);
     refuse_hooks(s, true);
 }
 

@@ -46,9 +46,10 @@ typedef struct Vertex {
     int marks;
     const JsNode *foreign; /* the first foreign thing that it uses itself, or NULL */
     bool is_root;          /* it is a condition, or changes the engine */
-    /* It is done without if it is foreign or costly. So an exception is taken not to happen, and a
-     * walk over all the qualities passes one over. */
+    /* It is done without if it is foreign: an exception is taken not to happen, with a warning. A
+     * walk over all the qualities also passes over one that is costly. */
     bool is_optional;
+    const JsNode *throws_at;       /* where, if it stands for an exception */
     const char *quality;           /* its name or pattern, if it is the cell of one */
     const struct Vertex *kept_for; /* the one through which it was first kept */
 } Vertex;
@@ -64,7 +65,9 @@ typedef struct {
     Link *readers;              /* of DryCode */
     bool is_given_built_string; /* some statement surely gives it one */
     Vertex *presence;           /* needs what decides whether it is set; NULL until it is wanted */
-    bool may_be_unset;          /* of a local: it is given null, or a copy of a quality */
+    bool may_be_unset;          /* of a variable: it is given what may be null or undefined */
+    bool is_made_set;           /* of a field: its object is made with a literal in it */
+    bool is_rewritten;          /* of a field: it is written after its object is made */
 } Cell;
 
 /* All the objects that one expression makes. An array has one cell, for its elements and length. */
@@ -88,7 +91,12 @@ typedef struct Gate {
 
 /* The ways in which a statement can throw that outlast its removal. */
 typedef struct {
-    enum ThrowKind { THROWS_SURELY, THROWS_UNLESS_NUMBER, THROWS_IF_UNSET } kind;
+    enum ThrowKind {
+        THROWS_SURELY,
+        THROWS_UNLESS_NUMBER,
+        THROWS_IF_UNSET,   /* which its presence tells */
+        THROWS_IF_MISSING, /* which only its value tells */
+    } kind;
     const JsNode *subject; /* where it throws, and what is tested */
     const Gate *gate;      /* the innermost on the way to it, or NULL */
     Vertex *vertex;
@@ -100,7 +108,7 @@ typedef struct {
     const JsNode *key;  /* the member of Q that it writes or deletes, or NULL */
     Vertex *key_vertex; /* needs what decides that it does so */
     Set key_names;
-    /* The quality or local that it sets, or NULL; and what it copies there, or NULL for a value
+    /* The quality or variable that it sets, or NULL; and what it copies there, or NULL for a value
      * that is taken to be neither null nor undefined. */
     const JsNode *target, *copied;
     Vertex *presence; /* needs what decides that it sets the target */
@@ -112,6 +120,13 @@ typedef struct {
     const Vertex *vertex;
     Set names; /* those for which a round may do anything */
 } Walk;
+
+/* A write by the on-arrival of a scene that one of the page's hooks runs. */
+typedef struct {
+    const DryHookWrite *hook;
+    const Cell *cell;
+    Place place;
+} SidebarWrite;
 
 typedef struct {
     Ast *ast;
@@ -131,20 +146,23 @@ typedef struct {
 
     /* The graph, which only the last run builds. */
     bool is_recording;
-    bool sees_bare_keys; /* a loop can tell that a quality is there, whatever it holds */
-    Link *keyed;         /* of Statement: those with a `key` */
-    Link *walks;         /* of Walk */
-    Link *writers;       /* of JsNode: the functions that are used as values, and change the game */
+    bool sees_bare_keys;  /* a loop can tell that a quality is there, whatever it holds */
+    Link *keyed;          /* of Statement: those with a `key` */
+    Link *walks;          /* of Walk */
+    Link *sidebar_writes; /* of SidebarWrite */
+    Link *writers; /* of JsNode: the functions that are used as values, and change the game */
     GPtrArray *vertices;
     GHashTable *statements; /* a statement or a JS_NODE_PROPERTY -> Statement */
     GHashTable *results;    /* a condition or an insert -> a Vertex that needs its value */
 
     /* Where the run is. */
     DryCode *code;
-    Vertex *user;    /* what the expression is worked out for */
-    Vertex *control; /* what decides whether the statement runs */
-    Vertex *result;  /* of the piece, or NULL for an action */
-    Vertex *attempt; /* needs all that is in the innermost try block, or NULL */
+    const DryHookWrite *hook; /* that runs the piece for a sidebar, or NULL */
+    Place place;              /* of the statement */
+    Vertex *user;             /* what the expression is worked out for */
+    Vertex *control;          /* what decides whether the statement runs */
+    Vertex *result;           /* of the piece, or NULL for an action */
+    Vertex *attempt;          /* needs all that is in the innermost try block, or NULL */
     Statement *statement;
     Vertex *setter;         /* stands for the user in the presence of what is written, or NULL */
     bool sets_unset;        /* and what it writes may be null or undefined */
@@ -238,9 +256,13 @@ void slicer_note_losses(Slicer *s);
 
 /* ---- unset.c ---- */
 
-/* Whether it is a quality, or a local that may hold a copy of one, whose presence can be kept. */
+/* Whether it is a quality, or a variable that may be unset, whose presence can be kept. */
 bool slicer_may_be_unset(Slicer *s, const JsNode *node);
-/* Makes a vertex need to know whether such a quality or local is set. */
+/* Whether it is anything else of the game's that may be null or undefined, such as an element. */
+bool slicer_may_be_missing(Slicer *s, const JsNode *node);
+/* Notes an assignment to a global, in any run, since another piece may be the one to read it. */
+void slicer_note_global(Slicer *s, const JsNode *assignment);
+/* Makes a vertex need to know whether such a quality or variable is set. */
 void slicer_need_presence(Slicer *s, Vertex *vertex, const JsNode *node);
 /* Each is called before the statement's expressions are evaluated, and notes what it sets. */
 void slicer_note_setting(Slicer *s, const JsNode *statement);

@@ -6,17 +6,31 @@ static void add_jump(Slicer *s, const JsNode *node, Vertex *vertex) {
     if (s->is_recording) g_array_append_vals(s->jumps, &(Jump){node, vertex}, 1);
 }
 
+/* Whether a test can work it out again, with no effect on the game and no new array or object. */
+static bool can_repeat(const JsNode *node) {
+    if (node->kind == JS_NODE_CALL || node->kind == JS_NODE_ASSIGN ||
+        node->kind == JS_NODE_UPDATE || node->kind == JS_NODE_OBJECT ||
+        node->kind == JS_NODE_ARRAY || js_is(node, JS_NODE_UNARY, "delete"))
+        return false;
+    JS_EACH_CHILD(child, node) {
+        if (!can_repeat(child)) return false;
+    }
+    return true;
+}
+
 void slicer_throws(Slicer *s, enum ThrowKind kind, const JsNode *subject) {
-    /* A loop's step is in doubt with no gate that tells whether it is reached. */
-    bool is_gated = s->doubt == (s->gate ? s->gate->depth : 0);
-    if (!s->statement || (kind != THROWS_SURELY && !is_gated)) return;
+    if (!s->statement) return;
     Statement *statement = s->statement;
     Vertex *vertex = slicer_vertex(s), *user = s->user;
     vertex->is_optional = true;
+    vertex->throws_at = subject;
     slicer_need(s, vertex, s->control);
     add_jump(s, NULL, vertex);
-    if (s->doubt && kind == THROWS_SURELY) {
-        /* Only the expression itself can tell whether it gets that far. */
+    /* A loop's step is in doubt with no gate that tells whether it is reached. */
+    bool is_gated = s->doubt == (s->gate ? s->gate->depth : 0);
+    if (!is_gated || (s->doubt && kind == THROWS_SURELY) ||
+        (kind == THROWS_IF_MISSING && !can_repeat(subject))) {
+        /* Only the expression itself can tell whether it throws. */
         slicer_need(s, vertex, user);
         return;
     }
@@ -27,7 +41,7 @@ void slicer_throws(Slicer *s, enum ThrowKind kind, const JsNode *subject) {
     s->statement = NULL;
     s->user = vertex;
     for (const Gate *gate = s->gate; gate; gate = gate->outer) slicer_evaluate(s, gate->test);
-    if (kind == THROWS_UNLESS_NUMBER) slicer_evaluate(s, subject);
+    if (kind == THROWS_UNLESS_NUMBER || kind == THROWS_IF_MISSING) slicer_evaluate(s, subject);
     s->statement = statement;
     s->user = user;
 }
@@ -74,6 +88,7 @@ static Vertex *begin(Slicer *s, const JsNode *node, Vertex *control) {
     s->statement = ARENA_NEW(s->arena, Statement);
     s->statement->vertex = s->user = new_control(s, control);
     s->control = control;
+    s->place = node->place;
     g_hash_table_insert(s->statements, (gpointer)node, s->statement);
     slicer_need(s, s->attempt, s->user);
     return s->user;
@@ -184,8 +199,17 @@ static void run(Slicer *s, const JsNode *node, Vertex *control) {
     s->sets_unset = false;
 }
 
+static const DryHookWrite *hook_that_runs(const DryGame *game, const DryCode *code) {
+    for (const DryHookWrite *hook = game->hook_writes; hook; hook = hook->next)
+        for (const DryCode *one = hook->sidebar ? hook->sidebar->on_arrival : NULL; one;
+             one = one->next)
+            if (one == code) return hook;
+    return NULL;
+}
+
 static void run_piece(Slicer *s, DryCode *code) {
     s->code = code;
+    s->hook = s->is_recording ? hook_that_runs(s->game, code) : NULL;
     s->result = s->is_recording ? g_hash_table_lookup(s->results, code) : NULL;
     run(s, code->body, NULL);
     need_jumps(s, s->result, 0);

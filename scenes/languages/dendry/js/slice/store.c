@@ -91,7 +91,15 @@ static bool write_cell(Slicer *s, Cell *cell, Possible value) {
     slicer_need(s, cell->vertex, s->user);
     if (s->is_recording)
         slicer_need(s, presence_of(s, cell), s->is_setting && s->setter ? s->setter : s->user);
-    cell->may_be_unset |= s->is_setting && s->sets_unset;
+    cell->may_be_unset |=
+        s->is_setting &&
+        (s->sets_unset || (s->statement && !s->setter && value.flags & MAY_BE_NOTHING));
+    cell->is_rewritten |= s->is_setting;
+    if (s->hook && s->user) {
+        SidebarWrite *write = ARENA_NEW(s->arena, SidebarWrite);
+        *write = (SidebarWrite){s->hook, cell, s->place};
+        s->sidebar_writes = slicer_link(s, write, s->sidebar_writes);
+    }
     if (s->is_recording && (value.flags & (MAY_BE_BUILT | MAY_BE_NUMBER)) == MAY_BE_BUILT)
         cell->is_given_built_string = true;
     Possible old = cell->value, grown = slicer_either(s, old, value);

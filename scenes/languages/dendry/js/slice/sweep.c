@@ -57,7 +57,8 @@ static void add_throws(Sweeper *w, JsList *list, const Link *link) {
         tested = subject;
         JsNode *node =
             js_node_pair(w->arena, JS_NODE_THROW, NULL, js_node_number(w->arena, 0, subject), NULL);
-        JsNode *test = throw->kind == THROWS_IF_UNSET ? slicer_unset_test(w->arena, subject) : NULL;
+        bool tests_unset = throw->kind == THROWS_IF_UNSET || throw->kind == THROWS_IF_MISSING;
+        JsNode *test = tests_unset ? slicer_unset_test(w->arena, subject) : NULL;
         if (throw->kind == THROWS_UNLESS_NUMBER) {
             JsNode *type =
                 js_node_pair(w->arena, JS_NODE_UNARY, "typeof", js_copy(w->arena, subject), NULL);
