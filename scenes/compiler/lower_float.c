@@ -185,7 +185,11 @@ void lower_float_assignment(Compiler *c, const Expr *target, Slot slot, Op op, c
     if (op != OP_MOVE) value = &sum;
     bool holds_floats = is_floats(expr_holding(c, target));
     if (holds_floats && target->is_users) check_users_number(c, target, value);
-    Slot given = lower_operand(c, value, NULL, holds_floats);
+    /* A reader copies a variable into one of floats only where it knows that it holds a float.
+     * Converting that would turn unset into NaN. */
+    bool is_copy = expr_holding(c, target) == HOLDS_FLOATS && !target->is_users &&
+                   expr_holding(c, value) == HOLDS_JS_VALUES && !value->is_users;
+    Slot given = lower_operand(c, value, NULL, holds_floats && !is_copy);
     if (!holds_floats && target->is_users && !gives_float(c, value))
         given = emit_operator(builder, OP_JS, JS_ADOPT, given, given, mark);
     if (expr_holding(c, target) == HOLDS_SINGLES && target->is_users)
