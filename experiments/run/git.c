@@ -294,8 +294,10 @@ static bool copy_tree(Checkout *reading, GError **error) {
 static void name_by_revision(const Checkout *reading, const char *tree, Sources *sources) {
     for (int32_t file = 0; file < sources_count(sources); file++) {
         Source *source = sources_at(sources, file);
+        /* What a reader has noted, such as a language's version, is in no file. */
+        if (!path_below(tree, source->path)) continue;
         g_autofree char *copy = source->path;
-        source->path = g_strconcat(reading->revision, ":", copy + strlen(tree) + 1, NULL);
+        source->path = g_strconcat(reading->revision, ":", path_below(tree, copy), NULL);
     }
 }
 
