@@ -154,7 +154,7 @@ def twin(sagasim, _scratch):
 
 
 def threads(sagasim, scratch):
-    games = 600_000  # loading and saving take 0.2 s, mostly on one thread
+    games = 600_000  # loading and saving take 0.5 s, mostly on one thread
     subprocess.run(yardstick_tool("make.py") + [scratch], check=True)
     one, two = (batch_cost(sagasim, scratch / "game", games, count, scratch) for count in (1, 2))
     yield Row("Yardstick 1: one thread", games / one.seconds, "games/s")
