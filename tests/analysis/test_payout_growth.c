@@ -273,6 +273,19 @@ static void a_menu_is_gone_round_as_long_as_the_player_is_kept(void **state G_GN
     }
 }
 
+/* Six levels that each call two of the next make 63 calls. */
+static void recursion_that_branches_multiplies(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "game/story.yarn",
+                  "title: Start\n---\n<<declare $gold = 0>>\n<<declare $depth = 0>>\nHello.\n"
+                  "<<if dice(1000000000) == 1>>\n<<detour Split>>\n<<endif>>\n===\n"
+                  "title: Split\n---\n<<set $gold = $gold + 100>>\n<<if $depth < 5>>\n"
+                  "<<set $depth = $depth + 1>>\n<<detour Split>>\n<<detour Split>>\n"
+                  "<<set $depth = $depth - 1>>\n<<endif>>\n===\n");
+    g_autoptr(Ran) ran = sagasim(scratch, "run game -n 2000 --json");
+    assert_true(allows_for(ran, 6300, 0));
+}
+
 /* 2^1100 is more than a number can hold. */
 static void a_bound_past_all_numbers_is_an_open_end(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -310,6 +323,7 @@ int main(void) {
         cmocka_unit_test(luck_that_puts_off_the_end_earns_the_later_days),
         cmocka_unit_test(other_luck_earns_no_later_days),
         cmocka_unit_test(a_menu_is_gone_round_as_long_as_the_player_is_kept),
+        cmocka_unit_test(recursion_that_branches_multiplies),
         cmocka_unit_test(a_bound_past_all_numbers_is_an_open_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -63,6 +63,14 @@ static bool may_be_in_loop(const LineFacts *facts, int32_t address, int32_t head
            facts->program->code[address].op != OP_TURN;
 }
 
+/* A call of a scene goes by way of an ENTER and a jump. */
+static bool calls_head(const Program *program, int32_t address, int32_t head) {
+    const Instruction *at = &program->code[address];
+    if (at->op != OP_CALL) return false;
+    const Instruction *to = &program->code[at->c];
+    return at->c == head || (to->op == OP_ENTER && to[1].op == OP_JUMP && to[1].c == head);
+}
+
 /* The lines on cycles through the head. A function that calls itself repeats all of its lines. */
 static Found loop_at(const LineFacts *facts, int32_t head) {
     g_auto(Found) returning = found_new();
@@ -78,7 +86,7 @@ static Found loop_at(const LineFacts *facts, int32_t head) {
     for (guint i = 0; i < loop.list->len; i++) {
         EACH_SUCCESSOR(facts->program, nth(&loop, i), each) {
             comes_back |= each.to == head;
-            recurs |= each.to == head && each.at->op == OP_CALL && each.at->c == head;
+            recurs |= calls_head(facts->program, nth(&loop, i), head);
             if (found_has(&returning, each.to)) found_add(&loop, each.to);
         }
     }
@@ -140,14 +148,30 @@ static bool steps_one(const LineFacts *facts, const Found *loop, const Found *va
     return false;
 }
 
+/* How many times one call of a function can call it again, counting from the call at `first`. */
+static int32_t calls_from(const LineFacts *facts, const Found *loop, int32_t first, int32_t head) {
+    g_auto(Found) after = found_new();
+    found_add(&after, first);
+    int32_t calls = 0;
+    for (guint i = 0; i < after.list->len; i++) {
+        calls += calls_head(facts->program, nth(&after, i), head);
+        EACH_SUCCESSOR(facts->program, nth(&after, i), each) {
+            if (each.to != head && found_has(loop, each.to)) found_add(&after, each.to);
+        }
+    }
+    return calls;
+}
+
 /* The most that any test allows which leaves the loop or, in a function, skips its call of itself.
- * That is multiplied by the passes of any inner loop with the same head. */
+ * That is multiplied by the passes of any inner loop with the same head. A function that calls
+ * itself twice doubles its passes at each level. */
 static double passes_of(const LineFacts *facts, const Lists *lists, const Found *loop,
                         int32_t head) {
-    bool recurs = false;
-    EACH_LINKED(&facts->before, head, at) {
-        recurs |= found_has(loop, at) && facts->program->code[at].op == OP_CALL;
-    }
+    int32_t calls = 0;
+    for (guint i = 0; i < loop->list->len; i++)
+        if (calls_head(facts->program, nth(loop, i), head))
+            calls = MAX(calls, calls_from(facts, loop, nth(loop, i), head));
+    bool recurs = calls > 0;
     /* A player who can leave goes round about once for each offer, unless a count keeps them. */
     int32_t offers = offers_in(facts->program, loop);
     double passes = MAX(offers, 1), inner = 1;
@@ -164,6 +188,7 @@ static double passes_of(const LineFacts *facts, const Lists *lists, const Found 
             if (restarts_one(facts, loop, &read)) inner *= allowed;
         }
     }
+    if (calls > 1) passes = fmin(pow(calls, passes), LIMIT_STEPS);
     return offers ? passes : passes * inner;
 }
 
@@ -203,7 +228,7 @@ static Passes *find_passes(const LineFacts *facts, const Lists *lists) {
             const Instruction *at = &facts->program->code[nth(&loop, i)];
             if (at->op == OP_SET && found_has(&members, at->b)) continue;
             Passes *own = &found[nth(&loop, i)];
-            own->recurs |= at->op == OP_CALL && at->c == head;
+            own->recurs |= calls_head(facts->program, nth(&loop, i), head);
             own->all = with_passes(own->all, passes, asks);
             own->unrun = with_passes(own->unrun, ran ? 1 : passes, asks);
         }
