@@ -230,7 +230,7 @@ static void add_ordinary(Growth *g, const Line *line, Interval *present) {
     /* A variable that every game sets is taken not to be read before that. */
     bool is_first = !line->formula.builds && ordinary->low == 0 && ordinary->high == 0 &&
                     !g->variables[line->variable].is_marked &&
-                    g->facts->times[line->address] >= g->facts->games;
+                    (double)g->facts->times[line->address] >= g->facts->games;
     g->variables[line->variable].is_marked = true;
     *ordinary = is_first ? *present : hull(*ordinary, *present);
 }

@@ -9,7 +9,7 @@ static void lower_line(YarnLowering *y, StmtList *block, const YarnLine *line) {
     static const char IGNORED[] = "a condition on a line that is not an option is ignored";
     const YarnVersions *versions = &y->project->versions;
     const YarnExpr *written = line->condition ? line->condition->test : NULL;
-    if (written && !(written->kind == YARN_EXPR_BOOLEAN && written->number) &&
+    if (written && !(written->kind == YARN_EXPR_BOOLEAN && written->number != 0) &&
         !yarn_since(y->ast, versions, YARN_3_0, line->condition->place, IGNORED)) {
         diagnose_warning(y->ast->diagnostics, line->condition->place, "in Yarn Spinner 2, %s",
                          IGNORED);
