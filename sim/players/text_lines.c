@@ -107,6 +107,8 @@ static bool begins_next_line(Lines *lines, TextStep text_step, const char *piece
     size_t end = lines->line_end;
     if (end && end <= text_buffer->length && text_buffer->bytes[end - 1] == MARK_NEWLINE)
         return has_text_from(text_buffer, end);
+    /* Only a newline can end a line, and a loop may pile up blanks that are slow to search. */
+    if (!end && text_step == TEXT_PIECE && !strchr(piece, '\n')) return false;
     lines->line_end = (size_t)(text_final_newline(text_buffer) + 1);
     return false;
 }
