@@ -90,9 +90,7 @@ static Estimate mean_of_games(const Books *books, int32_t account, int32_t point
     total.count = tally_games(tally);
     Estimate mean = estimate_mean(&total);
     if (books->results->options->career == 1) return mean;
-    Estimate grouped = estimate_group_mean(&sums);
-    if (isnan(grouped.low)) return (Estimate){mean.value, NAN, NAN};
-    return (Estimate){mean.value, fmin(mean.low, grouped.low), fmax(mean.high, grouped.high)};
+    return widen_by_groups(mean, &sums);
 }
 
 Estimate books_value_at(const Books *books, int32_t account, int32_t point) {

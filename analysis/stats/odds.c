@@ -97,9 +97,7 @@ Estimate mean_of_cell(const Results *results, int32_t cell) {
         sums.count[group] = (double)own->count;
         sums.sum[group] = own->count ? moments_mean(own) * (double)own->count : 0;
     }
-    Estimate grouped = estimate_group_mean(&sums);
-    if (isnan(grouped.low)) return (Estimate){mean.value, NAN, NAN};
-    return (Estimate){mean.value, fmin(mean.low, grouped.low), fmax(mean.high, grouped.high)};
+    return widen_by_groups(mean, &sums);
 }
 
 Results results_of_persona(const Results *results, int32_t persona) {

@@ -220,6 +220,12 @@ Estimate estimate_group_mean(const GroupSums *sums) {
     return (Estimate){mean, mean - margin, mean + margin};
 }
 
+Estimate widen_by_groups(Estimate mean, const GroupSums *sums) {
+    Estimate grouped = estimate_group_mean(sums);
+    if (isnan(grouped.low)) return (Estimate){mean.value, NAN, NAN};
+    return (Estimate){mean.value, fmin(mean.low, grouped.low), fmax(mean.high, grouped.high)};
+}
+
 Estimate estimate_mean(const Moments *moments) {
     double mean = moments_mean(moments), count = (double)moments->count;
     if (count < 2) return (Estimate){mean, NAN, NAN};

@@ -49,6 +49,8 @@ double group_total(const double values[TALLY_GROUPS]);
 
 /* Student's interval, from the spread between groups. A single group has no bounds. */
 Estimate estimate_group_mean(const GroupSums *sums);
+/* For games that are not independent: the wider of this interval and that from the groups. */
+Estimate widen_by_groups(Estimate mean, const GroupSums *sums);
 
 /* New less old. Each bound is wrong with odds of at most the `tail` that was asked for. */
 typedef struct {

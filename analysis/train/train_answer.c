@@ -96,9 +96,7 @@ static double players_of(const TrainAnswer *answer, const FreshValues *values) {
 /* A career's games are not independent, so the interval from the groups counts if it is wider. */
 static Estimate over_careers(const TrainAnswer *answer, const FreshValues *values, Estimate mean) {
     if (answer->career == 1) return mean;
-    Estimate grouped = estimate_group_mean(&values->groups);
-    if (isnan(grouped.low)) return (Estimate){mean.value, NAN, NAN};
-    return (Estimate){mean.value, fmin(mean.low, grouped.low), fmax(mean.high, grouped.high)};
+    return widen_by_groups(mean, &values->groups);
 }
 
 static Estimate mean_of(const TrainAnswer *answer, const FreshValues *values,
